@@ -1,0 +1,47 @@
+"""Every limit on size and count. The host sets one with FACECORE_MAX_<NAME>, a whole number."""
+
+import os
+from dataclasses import dataclass, fields
+
+from facecore.errors import FacecoreError
+
+MEGABYTE = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    photo_megabytes: int = 200  # a 48-megapixel TIFF takes 140
+    megapixels: int = 120
+    archive_members: int = 100_000
+    unpacked_megabytes: int = 8_000
+    nesting: int = 32  # folders within folders
+    upload_megabytes: int = 250  # all of LFW packs into 173
+    visitor_photos: int = 20_000
+    memory_megabytes: int = 4_000  # what all visitors' photos and models may take together
+    idle_seconds: int = 120  # from a closed tab until its data is freed
+
+    @classmethod
+    def from_environment(cls) -> "Limits":
+        values = {}
+        for field in fields(cls):
+            text = os.environ.get(variable(field.name), str(field.default))
+            if not text.isdecimal():
+                raise FacecoreError(f"{variable(field.name)} must be a whole number, not {text!r}.")
+            values[field.name] = int(text)
+        return cls(**values)
+
+    def check(self, name: str, amount: float, subject: str) -> None:
+        """Refuse an amount above the limit called `name`. `subject` starts the message."""
+        limit = getattr(self, name)
+        if amount > limit:
+            raise FacecoreError(
+                f"{subject} is over the limit ({name.replace('_', ' ')}: {limit:,}). "
+                f"Use less, or ask the host to raise {variable(name)}."
+            )
+
+
+def variable(name: str) -> str:
+    return f"FACECORE_MAX_{name.upper()}"
+
+
+LIMITS = Limits.from_environment()
