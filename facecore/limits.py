@@ -14,11 +14,12 @@ class Limits:
     megapixels: int = 120
     archive_members: int = 100_000
     unpacked_megabytes: int = 8_000
+    unpacking_ratio: int = 200  # photos hardly pack at all; a bomb packs a thousandfold
     nesting: int = 32  # folders within folders
     upload_megabytes: int = 250  # all of LFW packs into 173
     visitor_photos: int = 20_000
     memory_megabytes: int = 4_000  # what all visitors' photos and models may take together
-    idle_seconds: int = 120  # from a closed tab until its data is freed
+    idle_seconds: int = 30  # from a closed tab until its data is freed
 
     @classmethod
     def from_environment(cls) -> "Limits":

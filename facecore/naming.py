@@ -1,0 +1,137 @@
+"""Whose photo is it? Names from the folders and file names that people really have."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+LONGEST_NAME = 100
+
+_TRAINING = r"train(ing)?|gallery|enrol+(ment)?|known"
+_TESTING = r"test(ing)?|val(id(ation)?)?|dev|eval(uation)?|probes?|query|queries"
+_CONTENTS = (
+    r"(photo|image|img|pic|picture|face|file|crop|sample|set|dataset|archive|upload|download"
+    r"|original|selfie|scan|screenshot|frame|capture|portrait)s?|data|database|db|people|raw"
+    r"|cropped|aligned|unlabell?ed|untitled|new folder|folder|camera|dcim"
+)
+_TEST_FOLDER = re.compile(rf"({_TESTING})([ _-]?({_CONTENTS}))*[ _-]?\d*", re.I)
+_PLAIN_FOLDER = re.compile(
+    rf"(({_TRAINING}|{_TESTING}|{_CONTENTS})[ _-]?)+|(session|batch|part|fold|day)[ _-]?\d+"
+    r"|\d{3}(apple|canon|andro|media|nikon|msdcf)|\d{4}-\d\d-\d\d",
+    re.I,
+)
+_COLLECTION = re.compile(rf"(?<![a-z])({_CONTENTS})(?![a-z])|faces", re.I)
+_CAMERA = re.compile(
+    rf"({_CONTENTS}|dsc[nf]?|pxl|mvimg|imag|cimg|dji|gopr|win|vid|whatsapp image|screen shot"
+    r"|signal|snapchat|fb_img|received|unnamed|foto|bild)([\W_]*\d.*)?"
+    r"|\d{4}\W?\d\d\W?\d\d.*|[0-9a-f-]{20,}",
+    re.I,
+)
+_NUMBERED_PERSON = re.compile(r"(s|p|id|person|subject|user|student)[ _.-]?\d+", re.I)
+_EXTENSION = re.compile(r"(\.(jpe?g|jfif|png|hei[cf]|avif|webp|p[gpbn]m|gif|tiff?|bmp))+$", re.I)
+_ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tar(\.(gz|bz2|xz))?)$", re.I)
+_COPY = re.compile(r"(\W+copy( \d+)?| ?\(\d+\))+$", re.I)
+_FILE_NAMES = (
+    re.compile(r"([^\W\d_]+\d+)[._ -].+"),  # subject01.happy, s1_4
+    re.compile(r"(.*[^ _.#-])[ _.#-]+\d+"),  # Ann_2, User.1.5
+    re.compile(r"(.*[^\W\d_])\d+"),  # Ann2
+)
+_UNSAFE = re.compile(r"""[%/\\:*?"<>|.]|^[=+@~$_-]""")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows has no such folders
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def clean_name(text: str) -> str:
+    """One spelling for each name: composed, trimmed, short, and without control characters."""
+    spaced = re.sub(r"[\t-\r\u2028\u2029]", " ", _INVISIBLE.sub("", text[: 20 * LONGEST_NAME]))
+    visible = "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cs"))
+    return unicodedata.normalize("NFC", visible).strip()[:LONGEST_NAME].strip()
+
+
+def folder_name(person: str) -> str:
+    """A safe folder name that `people_of` reads back as `person`. Escapes are those of a URL."""
+
+    def escaped(text: str) -> str:
+        return "".join(f"%{byte:02X}" for byte in text.encode())
+
+    name = clean_name(person) or "unnamed"
+    safe = _UNSAFE.sub(lambda match: escaped(match[0]), name)
+    if _PLAIN_FOLDER.fullmatch(safe) or _DEVICE.fullmatch(safe):
+        return escaped(safe[0]) + safe[1:]
+    return safe
+
+
+def is_for_testing(path: str) -> bool:
+    return any(map(_TEST_FOLDER.fullmatch, path.split("/")[:-1]))
+
+
+def people_of(paths: Sequence[str]) -> list[str]:
+    """The person in each photo, from the relative paths of all the photos in a set."""
+    stems = [_EXTENSION.sub("", path.rpartition("/")[2]) for path in paths]
+    in_files = [_name_in_file(stem) for stem in stems]
+    chains = [_telling_folders(path) for path in paths]
+    in_folders = _person_folders(chains)
+    if len(set(in_folders) - {None}) == 1:
+        folder = next(filter(None, in_folders))
+        inside = [i for i, name in enumerate(in_folders) if name]
+        named_alike = all(stems[i].startswith(f"{folder}_") for i in inside)
+        several_names = len({in_files[i] for i in inside} - {None}) > 1
+        if not named_alike and (several_names or _COLLECTION.search(folder)):
+            in_folders = [None] * len(paths)  # it only wraps a flat set
+    archives = [next(filter(_ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
+    several = len(set(archives)) > 1  # as in Ann.zip and Bo.zip
+    names = [
+        clean_name(unquote(folder or file or (_ARCHIVE.sub("", archive) if several else "")))
+        for folder, file, archive in zip(in_folders, in_files, archives, strict=True)
+    ]
+    return _with_own_names(names, stems)
+
+
+def _telling_folders(path: str) -> tuple[str, ...]:
+    """The folders above a photo that could be a person's."""
+    return tuple(
+        folder
+        for folder in path.split("/")[:-1]
+        if not (_PLAIN_FOLDER.fullmatch(folder) or _ARCHIVE.search(folder))
+    )
+
+
+def _person_folders(chains: list[tuple[str, ...]]) -> list[str | None]:
+    """The nearest folder, unless it is an album inside one person's folder among others."""
+    with_photos = set(chains) - {()}
+    below = Counter(chain[:depth] for chain in with_photos for depth in range(1, len(chain) + 1))
+    people = {chain for chain in with_photos if below[chain] < len(with_photos)}
+    wrappers = {chain for chain in with_photos - people if len(with_photos) > 1}
+
+    def owner(chain: tuple[str, ...]) -> str | None:
+        if not chain or chain in wrappers:
+            return None
+        return next((name for i, name in enumerate(chain, 1) if chain[:i] in people), chain[-1])
+
+    return [owner(chain) for chain in chains]
+
+
+def _name_in_file(stem: str) -> str | None:
+    stem = _COPY.sub("", stem[-2 * LONGEST_NAME :]).strip()
+    if not stem or stem.isdecimal() or _CAMERA.fullmatch(stem):
+        return None
+    if _NUMBERED_PERSON.fullmatch(stem):
+        return stem
+    return next((match[1] for rule in _FILE_NAMES if (match := rule.fullmatch(stem))), stem)
+
+
+def _with_own_names(names: list[str], stems: list[str]) -> list[str]:
+    """Make each nameless photo a person of its own, called after its file."""
+    taken = set(names)
+    repeats: Counter[str] = Counter()
+    filled = []
+    for name, stem in zip(names, stems, strict=True):
+        if not name:
+            name = base = clean_name(stem[: LONGEST_NAME - 10]) or "photo"
+            while name in taken:
+                repeats[base] += 1
+                name = f"{base} ({repeats[base] + 1})"
+            taken.add(name)
+        filled.append(name)
+    return filled
