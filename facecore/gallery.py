@@ -1,0 +1,106 @@
+"""The people who are known, in the space that a method learned from their photos."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facecore.arrays import Floats, Indices, Names, Pixels, Progress, silent
+from facecore.discriminant import person_means
+from facecore.errors import FacecoreError
+from facecore.methods import METHODS, Settings, Space
+from facecore.neighbors import distances, nearest, vote
+from facecore.pca import Numbers
+
+BLOCK = 512  # photos handled at a time, which bounds memory and paces progress
+
+
+class Background(NamedTuple):
+    """Other people, who show a small gallery what faces are like and are never named."""
+
+    features: Numbers  # (photos, features)
+    person: Indices  # (photos,) numbered from 0 without gaps
+
+
+class Gallery:
+    """Known photos as points in a space, read-only.
+
+    labels : (photos,) who each one is.
+    points : (photos, components) their weights.
+    people : (people,) the names, in order of first appearance.
+    person : (photos,) each photo's place in `people`.
+    """
+
+    def __init__(self, settings: Settings, space: Space, points: Floats, labels: Names) -> None:
+        self.settings, self.space, self.points, self.labels = settings, space, points, labels
+        self.people, self.person = numbered(labels)
+        self.votes = METHODS[settings.method].votes
+        for array in (*space, points, labels, self.people, self.person):
+            array.flags.writeable = False
+
+    @property
+    def components(self) -> Floats:
+        """The basis, (components, features). Where the features are pixels, its rows are faces."""
+        return self.space.components
+
+    def photo_distances(self, features: Numbers) -> Floats:
+        """From each query to each known photo, (queries, photos)."""
+        metric = self.settings.metric if self.votes else "cosine"
+        return distances(self.space.project(features), self.points, metric)
+
+    def person_distances(self, features: Numbers) -> Floats:
+        """To each person's nearest photo where photos vote, or else their mean, (queries, people)."""
+        if not self.votes:
+            return distances(self.space.project(features), self._means, "cosine")
+        order = np.argsort(self.person, kind="stable")
+        starts = np.searchsorted(self.person[order], np.arange(len(self.people)))
+        return np.minimum.reduceat(self.photo_distances(features)[:, order], starts, axis=1)
+
+    def predict(self, features: Numbers) -> Names:
+        """The name of each query, (queries,), taking it to be somebody known."""
+        blocks = np.array_split(features, 1 + len(features) // BLOCK)
+        return self.people[np.concatenate([self._winners(block) for block in blocks])]
+
+    def _winners(self, features: Numbers) -> Indices:
+        if not self.votes:
+            return self.person_distances(features).argmin(axis=1)
+        voters = nearest(self.photo_distances(features), self.settings.n_neighbors)
+        return vote(self.person[voters])
+
+    @cached_property
+    def _means(self) -> Floats:
+        return person_means(self.points, self.person)
+
+
+def describe(images: Pixels, settings: Settings, progress: Progress = silent) -> Numbers:
+    """What the method measures in each photo, (photos, features). It learns nothing from them."""
+    steps = METHODS[settings.method].steps
+    first = steps.describe(images[:1], settings)
+    features = np.empty((len(images), first.shape[1]), first.dtype)
+    for start in range(0, len(images), BLOCK):
+        features[start : start + BLOCK] = steps.describe(images[start : start + BLOCK], settings)
+        progress(min(start + BLOCK, len(images)), len(images))
+    return features
+
+
+def enrol(
+    features: Numbers, labels: ArrayLike, settings: Settings, background: Background | None = None
+) -> Gallery:
+    """Learn a space from described photos, (photos, features), and their names, (photos,)."""
+    names = np.array(labels, str)
+    if names.shape != (len(features),) or not len(features):
+        raise FacecoreError("A gallery needs at least one photo, and one name for each.")
+    rows, person = features, numbered(names)[1]
+    if background is not None:
+        rows = np.concatenate([features, background.features])
+        person = np.concatenate([person, background.person + person.max() + 1])
+    space = METHODS[settings.method].steps.learn(rows, person, settings)
+    return Gallery(settings, space, space.project(features), names)
+
+
+def numbered(labels: Names) -> tuple[Names, Indices]:
+    """The distinct names in order of first appearance, and each label's place among them."""
+    names, first, place = np.unique(labels, return_index=True, return_inverse=True)
+    order = first.argsort()
+    return names[order], order.argsort()[place]

@@ -1,0 +1,18 @@
+"""Eigenfaces (Turk and Pentland, 1991): exact PCA of the pixels."""
+
+from facecore.arrays import Indices, Pixels
+from facecore.methods import Settings, Space
+from facecore.pca import Numbers, principal_axes, standardized
+
+DEFAULT_COMPONENTS = 100
+
+
+def describe(images: Pixels, settings: Settings) -> Numbers:
+    rows = images.reshape(len(images), -1)
+    return standardized(rows) if settings.standardize else rows
+
+
+def learn(features: Numbers, person: Indices, settings: Settings) -> Space:
+    axes = principal_axes(features, settings.n_components or DEFAULT_COMPONENTS)
+    skipped = min(settings.skip_components, max(len(axes.components) - 1, 0))  # one always stays
+    return Space(axes.mean, axes.components[skipped:])

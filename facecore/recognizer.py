@@ -1,0 +1,171 @@
+"""A method, a gallery and a threshold: from a photo to a name, or to "unknown"."""
+
+from copy import copy
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facecore import storage
+from facecore.arrays import Floats, Progress, Shape, silent
+from facecore.background import background_for
+from facecore.dataset import Dataset
+from facecore.errors import FacecoreError
+from facecore.gallery import BLOCK, Gallery, describe, enrol
+from facecore.methods import Settings
+from facecore.neighbors import nearest, vote
+from facecore.threshold import checked_rate, stranger_distances, threshold_at
+
+NEIGHBORS_SHOWN = 5
+
+
+class Neighbor(NamedTuple):
+    """A known photo near the query."""
+
+    index: int  # type: ignore[assignment]  # into the data set that was fitted
+    name: str
+    distance: float
+
+
+@dataclass(frozen=True)
+class Match:
+    """The answer for one face.
+
+    name : None for an unknown face, whose `distance` is over the `threshold`.
+    nearest : the closest person, however far, at `distance`.
+    box : where the face is in the photo; None for a crop that was given as one.
+    neighbors : the nearest known photos, nearest first.
+    """
+
+    name: str | None
+    nearest: str
+    distance: float
+    threshold: float
+    box: Any
+    neighbors: tuple[Neighbor, ...]
+
+
+class Recognizer:
+    """Learns people from a Dataset and names them in new photos. Once fitted, threads may share it.
+
+    false_accept_rate : the share of strangers' photos that may get a name.
+    The other arguments are those of `Settings`.
+    """
+
+    def __init__(
+        self,
+        method: str = Settings.method,
+        *,
+        false_accept_rate: float = 0.01,
+        n_components: int | None = Settings.n_components,
+        n_neighbors: int = Settings.n_neighbors,
+        metric: str = Settings.metric,
+        skip_components: int = Settings.skip_components,
+        standardize: bool = Settings.standardize,
+    ) -> None:
+        self.settings = Settings(
+            method, n_components, n_neighbors, metric, skip_components, standardize
+        )
+        self.false_accept_rate = checked_rate(false_accept_rate)
+        self._fitted: storage.Model | None = None
+
+    def fit(self, dataset: Dataset, progress: Progress = silent) -> Self:
+        """Enrol everybody and calibrate the threshold. Progress is told in percent."""
+        if not isinstance(dataset, Dataset):
+            raise FacecoreError("Fit on a Dataset: load_dataset(path) or Dataset(images, labels).")
+        features = describe(dataset.images, self.settings, _part(progress, 0, 30))
+        background = background_for(dataset, self.settings)
+        gallery = enrol(features, dataset.labels, self.settings, background)
+        progress(70, 100)
+        strangers = stranger_distances(
+            features, gallery.person, self.settings, background, _part(progress, 70, 99)
+        )
+        self._fitted = storage.Model(gallery, dataset.shape, strangers)
+        progress(100, 100)
+        return self
+
+    @property
+    def gallery(self) -> Gallery:
+        return self._model.gallery
+
+    @property
+    def shape(self) -> Shape:
+        """The height and width of the crops that it compares."""
+        return self._model.shape
+
+    @property
+    def threshold(self) -> float:
+        """The greatest distance at which a face gets a name."""
+        return threshold_at(self._model.strangers, self.false_accept_rate)
+
+    def at_rate(self, false_accept_rate: float) -> Self:
+        """A copy that shares the gallery and has the threshold for another rate."""
+        other = copy(self)
+        other.false_accept_rate = checked_rate(false_accept_rate)
+        return other
+
+    def identify(self, photo: Any, framing: Any = "auto") -> list[Match]:
+        """One match for each face in a photo, which is anything that `read_photo` reads."""
+        from facecore.cropping import find_faces
+        from facecore.images import Photo, read_photo
+
+        shape = self.shape
+        faces = find_faces(photo if isinstance(photo, Photo) else read_photo(photo), shape, framing)
+        matches = self.match([face.crop for face in faces])
+        return [replace(match, box=face.box) for match, face in zip(matches, faces, strict=True)]
+
+    def match(self, crops: ArrayLike) -> list[Match]:
+        """One match for each aligned face, (faces, height, width)."""
+        gallery, threshold = self.gallery, self.threshold
+        if hasattr(crops, "__len__") and not len(crops):
+            return []
+        images = Dataset(crops).images
+        if images.shape[1:] != self.shape:
+            raise FacecoreError(
+                f"The crops have shape {images.shape[1:]} and the gallery's have {self.shape}. "
+                "Resize them, or use `identify`."
+            )
+        matches = []
+        for start in range(0, len(images), BLOCK):
+            features = describe(images[start : start + BLOCK], self.settings)
+            rows = gallery.person_distances(features), gallery.photo_distances(features)
+            matches += [self._answer(*row, threshold) for row in zip(*rows, strict=True)]
+        return matches
+
+    def save(self, path: str | PathLike[str]) -> None:
+        storage.write(path, self._model, self.false_accept_rate)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        model, rate = storage.read(path)
+        recognizer = cls(false_accept_rate=rate, **asdict(model.gallery.settings))
+        recognizer._fitted = model
+        return recognizer
+
+    @property
+    def _model(self) -> storage.Model:
+        if self._fitted is None:
+            raise FacecoreError("The recognizer knows nobody yet. Call `fit` or `load` first.")
+        return self._fitted
+
+    def _answer(self, to_people: Floats, to_photos: Floats, threshold: float) -> Match:
+        gallery = self.gallery
+        voters = self.settings.n_neighbors if gallery.votes else 0
+        photos = nearest(to_photos, max(voters, NEIGHBORS_SHOWN))
+        neighbors = tuple(
+            Neighbor(int(photo), str(gallery.labels[photo]), float(to_photos[photo]))
+            for photo in photos
+        )
+        closest = winner = to_people.argmin()
+        within = photos[:voters][to_photos[photos[:voters]] <= np.float64(threshold)]
+        if len(within):
+            winner = vote(gallery.person[within])[()]
+        distance = float(to_people[closest])
+        name = str(gallery.people[winner]) if distance <= threshold else None
+        return Match(name, str(gallery.people[closest]), distance, threshold, None, neighbors)
+
+
+def _part(progress: Progress, first: int, last: int) -> Progress:
+    return lambda done, total: progress(first + (last - first) * done // total, 100)
