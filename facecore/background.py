@@ -17,6 +17,8 @@ from facecore.pca import Numbers
 
 ENOUGH_PEOPLE = 40
 PHOTOS_EACH = 4
+# With this many bundled people in the gallery, the others are likely to be tried as its strangers.
+BUNDLED_GALLERY = 10
 COPY = 0.93  # thumbnails that correlate more show one photo, however it was resized or saved
 
 
@@ -27,9 +29,10 @@ def background_for(faces: Dataset, settings: Settings) -> Background | None:
         return None
     person = numbered(bundled().labels)[1]
     copied = (_thumbnails(faces.images) @ _bundled_thumbnails().T).max(axis=0) > COPY
-    chosen = np.setdiff1d(person, person[copied])[:wanted]
-    if not len(chosen):
+    present = np.unique(person[copied])
+    if len(present) >= BUNDLED_GALLERY:
         return None
+    chosen = np.setdiff1d(person, present)[:wanted]
     features = _described(faces.shape, Settings(settings.method, standardize=settings.standardize))
     return Background(
         np.concatenate(features[chosen]), np.repeat(np.arange(len(chosen)), PHOTOS_EACH)

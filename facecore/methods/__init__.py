@@ -83,9 +83,9 @@ METHODS = {
 class Settings:
     """A method and its choices. It ignores those that its row in `METHODS` does not list.
 
-    n_components : the most components to find; None is the method's default.
+    n_components : the most components to keep; None is the method's default.
     n_neighbors : how many of the nearest photos vote.
-    skip_components : how many of the first components are then left out, as they hold the light.
+    skip_components : how many to pass over before those, as the first ones hold the light.
     standardize : first give every photo the same brightness and contrast.
     """
 

@@ -13,6 +13,7 @@ def describe(images: Pixels, settings: Settings) -> Numbers:
 
 
 def learn(features: Numbers, person: Indices, settings: Settings) -> Space:
-    axes = principal_axes(features, settings.n_components or DEFAULT_COMPONENTS)
+    count = (settings.n_components or DEFAULT_COMPONENTS) + settings.skip_components
+    axes = principal_axes(features, count)
     skipped = min(settings.skip_components, max(len(axes.components) - 1, 0))  # one always stays
     return Space(axes.mean, axes.components[skipped:])
