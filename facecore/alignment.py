@@ -46,6 +46,10 @@ class Pose(NamedTuple):
         """Shift by pixels of the crop, then take in `zoom` times as much."""
         return Pose(self.centre + self.step * shift, self.step * zoom)
 
+    def distance(self, other: "Pose") -> float:
+        """How far the landmarks lie from the other's on average, in pixels of its crop."""
+        return float(abs(self.landmarks - other.landmarks).mean() / abs(other.step))
+
     def overlaps(self, other: "Pose") -> bool:
         """Whether the two are too close to be different faces."""
         apart = abs(self.landmarks.mean() - other.landmarks.mean())
@@ -62,7 +66,7 @@ def aligned(pixels: Pixels, pose: Pose, shape: Shape = STANDARD_SHAPE) -> Pixels
 
 
 def view(pixels: Pixels, pose: Pose, shape: Shape) -> Pixels:
-    """The picture around `pose.centre`, one pixel a step. Past the photo's edge, the edge repeats."""
+    """The picture around `pose.centre`, one pixel a step. The photo's edge repeats outwards."""
     # Sampling finely and averaging keeps hair and stripes from turning into false patterns.
     fineness = max(math.ceil(abs(pose.step) - 0.25), 1)
     fine = (shape[0] * fineness, shape[1] * fineness)
@@ -75,7 +79,7 @@ def view(pixels: Pixels, pose: Pose, shape: Shape) -> Pixels:
 
 
 def overview(pixels: Pixels, side: int, margin: int = 0, degrees: float = 0) -> tuple[Pixels, Pose]:
-    """The photo with a long side of `side`, turned, and the pose that leads from its corner back."""
+    """The photo, turned and `side` long, and the pose that maps its pixels back to the photo."""
     step = max(pixels.shape) / side
     height, width = (max(round(length / step), 1) + 2 * margin for length in pixels.shape)
     pose = Pose(middle(pixels.shape), step * np.exp(1j * math.radians(degrees)))

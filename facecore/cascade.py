@@ -8,6 +8,7 @@ import cv2
 from facecore.alignment import Pose, overview
 from facecore.arrays import Pixels
 from facecore.pool import Pool
+from facecore.refinement import refined
 
 CASCADE = str(files("cv2") / "data" / "haarcascade_frontalface_alt2.xml")
 
@@ -26,4 +27,4 @@ class Cascade:
             yield [frame.moved(complex(x + w / 2, y + h * 0.42), w / 92) for x, y, w, h in boxes]
 
     def confirmed(self, pixels: Pixels, pose: Pose) -> Pose | None:
-        return pose
+        return refined(pixels, pose)

@@ -34,7 +34,7 @@ def _detector(model: bytes | None) -> Detector:
 
 
 def detect(pixels: Pixels, finder: Detector) -> Iterator[Pose]:
-    """Every face, the main one first. A caller who takes only that one is spared the slow search."""
+    """Every face, the main one first. A caller who takes only that is spared the slow search."""
 
     def off_centre(pose: Pose) -> float:
         offset = pose.centre - middle(pixels.shape)

@@ -1,9 +1,10 @@
-"""A few costly objects, lent to one thread at a time."""
+"""Costly objects, shared between threads."""
 
 import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -13,7 +14,7 @@ WORKERS = min(_CORES or 1, 8)
 
 
 class Pool(Generic[T]):
-    """Makes objects as they are needed, and no more than there are cores to run them."""
+    """Lends each object to one thread at a time, and makes no more than there are cores."""
 
     def __init__(self, make: Callable[[], T]) -> None:
         self._make = make
@@ -31,3 +32,14 @@ class Pool(Generic[T]):
                 yield item
             finally:
                 self._idle.append(item)
+
+
+def once(make: Callable[[], T]) -> Callable[[], T]:
+    """As `functools.cache`, but threads that ask together wait for one result."""
+    cached, lock = cache(make), threading.Lock()
+
+    def result() -> T:
+        with lock:
+            return cached()
+
+    return result

@@ -8,11 +8,11 @@ import numpy as np
 from facecore.alignment import Points, Pose, middle, overview, view
 from facecore.arrays import Pixels
 from facecore.pool import Pool
+from facecore.refinement import refined
 
-SIDES = (128, 800)  # of the photo in the quick search and in the thorough one
-CLOSE_UP = (96, 96)
-CLOSE_UP_ZOOM = 1.6
-POSSIBLE, CERTAIN = 0.5, 0.8  # scores in a search, and in the close-up
+QUICK_SIDE, THOROUGH_SIDE = 128, 800  # of the photo as it is searched
+CLOSE_UP, CLOSE_UP_ZOOM = (96, 96), 1.5
+POSSIBLE, CERTAIN = 0.5, 0.8  # the scores needed in a search, and then in the close-up
 
 
 class YuNet:
@@ -20,6 +20,8 @@ class YuNet:
 
     def __init__(self, model: bytes) -> None:
         weights, no_config = np.frombuffer(model, np.uint8), np.empty(0, np.uint8)
+        # OpenCV 5 otherwise warns of an unused option whenever a network is made.
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 
         def network() -> cv2.FaceDetectorYN:
             return cv2.FaceDetectorYN.create("onnx", weights, no_config, CLOSE_UP, POSSIBLE)
@@ -28,7 +30,7 @@ class YuNet:
         self._searchers, self._inspectors = Pool(network), Pool(network)
 
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
-        for side in (SIDES[0], min(SIDES[1], 2 * max(pixels.shape))):
+        for side in (QUICK_SIDE, min(THOROUGH_SIDE, 2 * max(pixels.shape))):
             picture, frame = overview(pixels, side)
             yield [
                 Pose.from_landmarks(frame.centre + frame.step * points)
@@ -36,22 +38,28 @@ class YuNet:
             ]
 
     def confirmed(self, pixels: Pixels, pose: Pose) -> Pose | None:
-        # Landmarks are most exact on an upright face of a known size; the mirror image halves
-        # what error is left.
+        points, score = self.close_look(pixels, pose)
+        if score < CERTAIN:
+            return None
+        seen = Pose.from_landmarks(points)
+        exact = refined(pixels, seen)
+        # The bundled faces teach nothing about profiles or masks, where refinement may wander.
+        return exact if exact.distance(seen) < 10 else seen
+
+    def close_look(self, pixels: Pixels, pose: Pose) -> tuple[Points, float]:
+        """Landmarks, (4,), and score, averaged over an upright close-up and its mirror image."""
         frame = pose.moved(8j, CLOSE_UP_ZOOM)
         picture = view(pixels, frame, CLOSE_UP)
         sightings, scores = [], []
         for mirrored in (False, True):
             found = _detect(self._inspectors, picture[:, ::-1] if mirrored else picture)
             if not found:
-                return None
+                return pose.landmarks, 0
             points, score = min(found, key=lambda face: abs(face[0].mean() - middle(CLOSE_UP)))
             points = points - middle(CLOSE_UP)
             sightings.append(-points.conj()[[1, 0, 3, 2]] if mirrored else points)
             scores.append(score)
-        if np.mean(scores) < CERTAIN:
-            return None
-        return Pose.from_landmarks(frame.centre + frame.step * np.mean(sightings, axis=0))
+        return frame.centre + frame.step * np.mean(sightings, axis=0), sum(scores) / 2
 
 
 def _detect(networks: Pool[cv2.FaceDetectorYN], picture: Pixels) -> list[tuple[Points, float]]:
