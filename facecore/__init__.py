@@ -13,18 +13,21 @@ if TYPE_CHECKING:
     from facecore.evaluation import evaluate as evaluate
     from facecore.fisherfaces import Fisherfaces as Fisherfaces
     from facecore.loading import load_dataset as load_dataset
+    from facecore.local_features import LocalFeatures as LocalFeatures
     from facecore.methods import Settings as Settings
     from facecore.recognizer import Match as Match
     from facecore.recognizer import Recognizer as Recognizer
     from facecore.splits import folds as folds
     from facecore.splits import holdout as holdout
     from facecore.splits import leave_one_out as leave_one_out
+    from facecore.splits import shuffles as shuffles
 
 _MODULES = {
     "Dataset": "dataset",
     "Eigenfaces": "eigenfaces",
     "FacecoreError": "errors",
     "Fisherfaces": "fisherfaces",
+    "LocalFeatures": "local_features",
     "Match": "recognizer",
     "Recognizer": "recognizer",
     "Settings": "methods",
@@ -33,6 +36,7 @@ _MODULES = {
     "holdout": "splits",
     "leave_one_out": "splits",
     "load_dataset": "loading",
+    "shuffles": "splits",
 }
 __all__ = list(_MODULES)
 

@@ -51,7 +51,10 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return (self._rows(X, reset=False) - self.mean_) @ self.components_.T
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
-        """The photos that weights stand for, (photos, pixels). The leading weights alone will do."""
+        """The photos that weights stand for, (photos, pixels).
+
+        The leading weights alone will do.
+        """
         check_is_fitted(self)
         weights = check_array(X, dtype=DTYPES[:2], ensure_min_features=0)
         if weights.shape[1] > self.n_components_:

@@ -11,7 +11,7 @@ SMALL = 600
 
 
 def leading_eigenpairs(gram: Floats, count: int | None = None) -> tuple[Floats, Floats]:
-    """Up to `count` eigenvalues that are not negligible, descending, and their vectors as columns."""
+    """Up to `count` eigenvalues above rounding, descending, and their vectors as columns."""
     size = len(gram)
     count = size if count is None else min(count, size)
     if size <= SMALL:

@@ -4,8 +4,8 @@ Exact duplicates count once and stay on one side. A photo in which no face was f
 place. Everybody keeps at least one training photo, so a person with one photo is never tested.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,8 @@ from facecore.errors import FacecoreError
 DEFAULT_RATIO = 0.7
 UNTESTABLE = (
     "Measuring accuracy needs somebody with at least two different photos: one to learn from and "
-    "one to test. Put each person's photos in a folder with their name, or name them like Ann_1.jpg."
+    "one to test. Put each person's photos in a folder with their name, or name them like "
+    "Ann_1.jpg."
 )
 
 
@@ -58,11 +59,21 @@ def folds(faces: Dataset, count: int, seed: int | None = None) -> list[Split]:
     return [places.split(fold == number) for number in range(min(count, len(in_turn)))]
 
 
-def leave_one_out(faces: Dataset) -> Iterator[Split]:
-    """One split for each photo, made as it is needed."""
-    places = _Places(faces, None)
-    for place in np.flatnonzero(places.count > 1):
-        yield places.split(np.arange(len(places.rank)) == place)
+def leave_one_out(faces: Dataset) -> Sequence[Split]:
+    """One split for each photo."""
+    return _EachPhoto(_Places(faces, None))
+
+
+def shuffles(
+    faces: Dataset,
+    count: int,
+    ratio: float = DEFAULT_RATIO,
+    *,
+    per_person: int | None = None,
+    seed: int = 0,
+) -> list[Split]:
+    """Holdout splits shuffled with `seed`, `seed + 1` and so on."""
+    return [holdout(faces, ratio, per_person=per_person, seed=seed + i) for i in range(count)]
 
 
 class _Places:
@@ -87,3 +98,16 @@ class _Places:
             raise FacecoreError("No face was found in any training photo. Train on more photos.")
         faceless = self.faceless[tested[len(tested) - len(self.faceless) :]]
         return Split(np.flatnonzero(~photos), np.flatnonzero(photos), faceless)
+
+
+class _EachPhoto(Sequence[Split]):
+    """Makes each split when asked, since together they grow with the square of the photos."""
+
+    def __init__(self, places: _Places) -> None:
+        self.places, self.testable = places, np.flatnonzero(places.count > 1)
+
+    def __len__(self) -> int:
+        return len(self.testable)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.places.split(np.arange(len(self.places.rank)) == self.testable[index])

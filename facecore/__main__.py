@@ -1,0 +1,3 @@
+from facecore.cli import main
+
+main(prog_name="facecore")

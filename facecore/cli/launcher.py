@@ -1,0 +1,33 @@
+"""Starting the dashboard's server."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from facecore.limits import LIMITS
+
+LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
+
+
+def serve(dataset: Path | None, host: str | None, port: int | None, *, open_browser: bool) -> None:
+    package = Path(__file__).parents[1]
+    # A wheel carries the dashboard inside the package. A checkout has it beside it.
+    script = next(
+        path for path in (package / "dashboard/app.py", package.parent / "app.py") if path.exists()
+    )
+    if dataset:
+        os.environ["FACECORE_DATASET"] = str(dataset.resolve())
+    flags = [
+        f"--server.address={host or '127.0.0.1'}",
+        f"--server.maxUploadSize={LIMITS.upload_megabytes}",
+    ]
+    if host is None or host in LOCAL_NAMES:
+        # Otherwise a web page could reach this server through a name that it controls.
+        flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
+    if port:
+        flags.append(f"--server.port={port}")
+    if not open_browser:
+        flags.append("--server.headless=true")
+    sys.argv = ["streamlit", "run", str(script), *flags]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,0 +1,149 @@
+"""What `facecore evaluate` measures, as JSON values and as text."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from facecore import splits
+from facecore.arrays import Progress
+from facecore.dataset import Dataset
+from facecore.evaluation import by_training_photos, evaluate
+from facecore.methods import METHODS, Settings
+from facecore.recognizer import Recognizer
+from facecore.splits import Split
+from facecore.strangers import Trial, try_strangers
+
+Report = dict[str, Any]
+MOST_RANKS = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    """The command's options, by their names."""
+
+    settings: Settings
+    false_accept_rate: float
+    train_ratio: float | None
+    train_per_person: int | None
+    folds: int | None
+    leave_one_out: bool
+    shuffles: int | None
+    seed: int | None
+    compare: bool
+    learning_curve: bool
+    strangers: bool
+
+    @classmethod
+    def of(cls, **options: Any) -> "Request":
+        settings = Settings(**{field.name: options.pop(field.name) for field in fields(Settings)})
+        return cls(settings, **options)
+
+    def run(self, faces: Dataset, progress: Progress) -> Report:
+        """The chosen method's results, and with `compare` all methods' under "methods"."""
+        parts = self._splits(faces)
+        names = METHODS if self.compare else [self.settings.method]
+        results = {
+            name: self._measure(faces, parts, replace(self.settings, method=name), progress)
+            for name in names
+        }
+        return results[self.settings.method] | ({"methods": results} if self.compare else {})
+
+    def _holdout_options(self) -> dict[str, Any]:
+        ratio = splits.DEFAULT_RATIO if self.train_ratio is None else self.train_ratio
+        return {"ratio": ratio, "per_person": self.train_per_person}
+
+    def _splits(self, faces: Dataset) -> Sequence[Split]:
+        if self.leave_one_out:
+            return splits.leave_one_out(faces)
+        if self.folds:
+            return splits.folds(faces, self.folds, self.seed)
+        if self.shuffles:
+            return splits.shuffles(
+                faces, self.shuffles, seed=self.seed or 0, **self._holdout_options()
+            )
+        return [splits.holdout(faces, seed=self.seed, **self._holdout_options())]
+
+    def _measure(
+        self, faces: Dataset, parts: Sequence[Split], settings: Settings, progress: Progress
+    ) -> Report:
+        scores = evaluate(faces, parts, settings, progress)
+        report: Report = {
+            "method": settings.method,
+            "accuracy": scores.accuracy,
+            "correct": scores.correct,
+            "total": scores.total,
+            "interval": scores.interval,
+            "within_rank": scores.within_rank(min(MOST_RANKS, len(faces.people))).tolist(),
+        }
+        if len(parts) > 1 and not self.leave_one_out:
+            report |= {"splits": scores.split_accuracies.tolist(), "spread": scores.spread}
+        if self.learning_curve:
+            report["learning_curve"] = by_training_photos(faces, settings, self.seed, progress)
+        if self.strangers:
+            split = splits.holdout(faces, seed=self.seed, **self._holdout_options())
+            recognizer = Recognizer(**asdict(settings), false_accept_rate=self.false_accept_rate)
+            report["strangers"] = _summary(try_strangers(faces, split, recognizer, progress))
+        return report
+
+
+def as_text(report: Report) -> str:
+    lines = []
+    for result in report.get("methods", {"": report}).values():
+        low, high = result["interval"]
+        lines.append(
+            f"{result['method']}: {result['accuracy']:.1%} right, {result['correct']:,} of "
+            f"{result['total']:,} (95% interval {low:.1%} to {high:.1%})"
+        )
+        if "splits" in result:
+            low, high = result["spread"]
+            lines.append(
+                f"  95% of the {len(result['splits'])} splits lie from {low:.1%} to {high:.1%}"
+            )
+        ranks = {
+            rank: share
+            for rank, share in enumerate(result["within_rank"], 1)
+            if rank in (1, 2, 5, 10)
+        }
+        lines.append(f"  right person among the nearest: {_pairs(ranks)}")
+        if "learning_curve" in result:
+            lines.append(f"  by training photos each: {_pairs(result['learning_curve'])}")
+        if trial := result.get("strangers"):
+            lines.append(
+                f"  {trial['named']:.1%} of strangers get a name, {trial['members_right']:.1%} of "
+                "members the right one"
+            )
+            lines += _histogram(trial["histogram"])
+    return "\n".join(lines)
+
+
+def _summary(trial: Trial) -> Report:
+    named, members_right = map(float, trial.rates())
+    edges, genuine, impostor = trial.histogram(12)
+    return {
+        "named": named,
+        "members_right": members_right,
+        "roc": np.transpose(trial.roc()).tolist(),
+        "histogram": {
+            "edges": edges.tolist(),
+            "genuine": genuine.tolist(),
+            "impostor": impostor.tolist(),
+        },
+    }
+
+
+def _pairs(shares: dict[int, float]) -> str:
+    return ", ".join(f"{count}: {share:.1%}" for count, share in shares.items())
+
+
+def _histogram(histogram: Report) -> list[str]:
+    lines = [f"  {'distance / threshold':<22}{'members':<32}strangers"]
+    for edge, genuine, impostor in zip(
+        histogram["edges"][1:], histogram["genuine"], histogram["impostor"], strict=True
+    ):
+        bars = ["#" * int(np.ceil(30 * share)) for share in (genuine, impostor)]
+        lines.append(f"  {f'up to {edge:.2f}':<22}{bars[0]:<32}{bars[1]}".rstrip())
+        if edge == 1:
+            lines.append(f"  {' threshold ':-^70}")
+    return lines

@@ -1,0 +1,87 @@
+"""What an evaluation found, and the figures that follow from it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from facecore.arrays import Floats, Indices, Names
+
+Z_95 = 1.959964
+NO_FACE = ""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One entry for each time that a photo was tested."""
+
+    split: Indices
+    photo: Indices  # in the data set; negative where no face was found
+    truth: Names
+    predicted: Names  # NO_FACE where none was found
+    rank: Floats  # of the right person, from 1 for the nearest; infinite if they were not learned
+
+    @property
+    def right(self) -> Indices:
+        return (self.truth == self.predicted).astype(np.intp)
+
+    @property
+    def total(self) -> int:
+        return len(self.truth)
+
+    @property
+    def correct(self) -> int:
+        return int(self.right.sum())
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.total
+
+    @property
+    def split_accuracies(self) -> Floats:
+        _, split = np.unique(self.split, return_inverse=True)
+        return np.bincount(split, self.right) / np.bincount(split)
+
+    @property
+    def spread(self) -> tuple[float, float]:
+        """The accuracies between which 95% of the splits lie."""
+        low, high = np.percentile(self.split_accuracies, [2.5, 97.5])
+        return float(low), float(high)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval.
+
+        A photo tested in many splits still counts as one piece of evidence.
+        """
+        n, share = len(np.unique(self.photo)), self.accuracy
+        centre = share + Z_95**2 / (2 * n)
+        reach = Z_95 * (share * (1 - share) / n + (Z_95 / (2 * n)) ** 2) ** 0.5
+        scale = 1 + Z_95**2 / n
+        return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
+
+    def within_rank(self, most: int) -> Floats:
+        """How often the right person is among the nearest 1, 2, ... `most` people."""
+        return (self.rank <= np.arange(1, most + 1)[:, None]).mean(axis=1)
+
+    def confusion(self) -> Counter[tuple[str, str]]:
+        """How often each (right name, given name) occurred.
+
+        With many people, most pairs never do.
+        """
+        return Counter(zip(self.truth.tolist(), self.predicted.tolist(), strict=True))
+
+    def per_person(self) -> list[tuple[str, int, float | None, float | None]]:
+        """Name, test photos, precision and recall. A share of nothing is None."""
+        tested, named = Counter(self.truth.tolist()), Counter(self.predicted.tolist())
+        pairs = self.confusion()
+        return [
+            (
+                name,
+                tested[name],
+                pairs[name, name] / named[name] if named[name] else None,
+                pairs[name, name] / tested[name] if tested[name] else None,
+            )
+            for name in tested | named
+            if name != NO_FACE
+        ]

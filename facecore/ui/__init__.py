@@ -1,0 +1,1 @@
+"""The dashboard's parts: visitor state, caches, charts and browser components."""

@@ -1,0 +1,172 @@
+"""The recogniser's answers, as the Identify page shows them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import streamlit as st
+
+from facecore import pictures
+from facecore.arrays import Pixels
+from facecore.methods import METHODS
+from facecore.recognizer import Match
+from facecore.stress import Stress, stressed
+from facecore.tables import csv_bytes
+from facecore.ui import browser, picker, show
+from facecore.ui.picker import Pick
+from facecore.ui.show import Tile
+from facecore.ui.workspace import Workspace
+
+UNKNOWN = "Unknown"
+MOST_GROUP_PHOTOS = 4
+COLUMNS = ["File", "Face", "Name", "Nearest", "Distance", "Threshold", "Problem"]
+
+
+@dataclass(frozen=True)
+class Asking:
+    space: Workspace
+    method: str
+    neighbors: int
+    rate: float
+
+    def gallery(self, pick: Pick) -> Workspace:
+        """An upload is compared with every photo, and a test photo with the training photos."""
+        return self.space.whole() if pick.photo is None else self.space
+
+    def matches(self, picks: Sequence[Pick], images: Sequence[Pixels] = ()) -> list[Match]:
+        space = self.gallery(picks[0])
+        recognizer = space.recognizer(space.settings(self.method, self.neighbors))
+        return recognizer.at_rate(self.rate).match(
+            np.stack(images or [pick.image for pick in picks])
+        )
+
+
+def verdict(asking: Asking, pick: Pick) -> Match:
+    (match,) = asking.matches([pick])
+    if match.name is None:
+        note = f"The nearest is {match.nearest}, but not near enough."
+    elif pick.person is None:
+        note = "Near enough to be named."
+    else:
+        note = "That is right." if match.name == pick.person else "That is wrong."
+    if pick.person not in (None, match.name):
+        note += f" This is {pick.person}."
+    show.verdict(
+        Tile(pick.image, "", alt=pick.label),
+        match.name or UNKNOWN,
+        note,
+        match.distance,
+        match.threshold,
+    )
+    return match
+
+
+def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
+    space = asking.gallery(pick)
+    faces, train = space.faces, space.split().train
+    voting = asking.neighbors if asking.method == "eigenfaces" else 0
+    voters = [near for near in match.neighbors[:voting] if near.distance <= match.threshold]
+    tiles = [
+        Tile(
+            faces.images[train[near.index]],
+            near.name,
+            show.number(near.distance) + " · votes" * (near in voters),
+            show.ACCENT if near in voters else None,
+        )
+        for near in match.neighbors
+    ]
+    st.markdown(f"**The nearest photos** of {len(train):,}, with their distances")
+    show.tiles(tiles, max(len(tiles), 5), least=60)
+    if voting:
+        tally = Counter(near.name for near in match.neighbors[:voting]).most_common()
+        far = min(voting, len(match.neighbors)) - len(voters)
+        st.text(
+            f"Votes: {', '.join(f'{name} gets {count}' for name, count in tally)}."
+            + f" {far} of them came from beyond the threshold, and did not count." * bool(far)
+        )
+        (rebuilt,) = pictures.reconstructions(space.model(), pick.image, [space.components])
+        detail = show.counted(min(space.components, space.model().n_components_), "component")
+        show.tiles(
+            [
+                Tile(space.prepared(pick.image), "The photo"),
+                Tile(rebuilt, "What eigenfaces see", detail),
+            ],
+            most=150,
+        )
+    if pick.photo in train:
+        st.caption(
+            "There are no test photos, so this is a training photo. Upload a new one to try it "
+            "fairly."
+        )
+    if np.count_nonzero(faces.labels[train] == match.nearest) < 3:
+        st.caption(
+            "The nearest person has few photos. More photos help: about five, in different light."
+        )
+
+
+def every_upload(asking: Asking) -> None:
+    """A box and an answer for each face of a group photo, and a table of all the answers."""
+    queries = [query for query in asking.space.visitor.queries if query.person is None]
+    picks = picker.uploads(asking.space)
+    if len(queries) < 2 and len(picks) < 2:
+        return
+    remaining = iter(asking.matches(picks) if picks else [])
+    rows: list[list[object]] = []
+    groups = 0
+    for query in queries:
+        found = [(face, next(remaining)) for face in query.faces]
+        rows += [
+            [
+                query.file,
+                number,
+                match.name or "unknown",
+                match.nearest,
+                round(match.distance, 4),
+                round(match.threshold, 4),
+                "",
+            ]
+            for number, (_, match) in enumerate(found, 1)
+        ] or [[query.file, None, "", "", None, None, query.error or "no face found"]]
+        if found and query.preview and (groups := groups + 1) <= MOST_GROUP_PHOTOS:
+            boxes = [
+                (face.box, f"{n}. {match.name or UNKNOWN}")
+                for n, (face, match) in enumerate(found, 1)
+            ]
+            show.boxed(query.preview, boxes, f"{query.file}, with {len(found)} faces marked")
+    st.dataframe(
+        [dict(zip(COLUMNS, row, strict=True)) for row in rows],
+        hide_index=True,
+        placeholder="",
+        alt="The answer for each face",
+    )
+    browser.download("Answers as CSV", "answers.csv", lambda: csv_bytes(COLUMNS, rows))
+
+
+def under_stress(asking: Asking, pick: Pick) -> None:
+    picture, controls, verdicts = st.columns([2, 4, 3], gap="medium")
+    with controls, st.grid(2, min_column_width=120):
+        stress = Stress(
+            st.slider("Side light", -100, 100, 60, 5, "%d%%"),
+            st.slider("Shift", -20, 20, 0, format="%d%%"),
+            st.slider("Rotation", -30, 30, 0, format="%d°"),
+            st.slider("Blur", 0.0, 6.0, 0.0, 0.5, "%.1f%%"),
+            st.slider("Noise", 0, 60, 0, 5),
+            st.slider("Covered patch", 0, 70, 0, 5, "%d%%"),
+        )
+    image = stressed(pick.image, stress)
+    with picture:
+        show.tiles([Tile(image, "", alt="The photo under stress")], most=190)
+    with verdicts:
+        for name, method in METHODS.items():
+            (match,) = replace(asking, method=name).matches([pick], [image])
+            answer = match.name or f"{UNKNOWN} (nearest: {match.nearest})"
+            wrong = pick.person is not None and match.name not in (None, pick.person)
+            show.brief_verdict(
+                method.title, answer + ", which is wrong" * wrong, match.distance, match.threshold
+            )
+    st.caption(
+        "The crop is changed after its face was aligned, and is not aligned again. Methods that "
+        "compare "
+        "pixels suffer most from light and movement. The mark on each bar is the threshold."
+    )

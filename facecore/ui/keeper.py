@@ -1,0 +1,65 @@
+"""Keeps a visitor's people in their browser tab, and brings them back after a reload."""
+
+import base64
+import secrets
+
+import streamlit as st
+
+from facecore.errors import FacecoreError
+from facecore.ui import backup, browser
+from facecore.ui.visitor import Visitor
+
+_KEEPER = browser.component("keeper")
+
+
+@st.fragment
+def keep(visitor: Visitor) -> None:
+    """Order the browser to "restore" in a new session, and to "save" or "erase" on a change."""
+    state = st.session_state
+    if visitor.unsaved:
+        visitor.unsaved = False
+        order = {"order": "erase", "id": secrets.token_hex(8)}
+        sealed = b""
+        if visitor.people:
+            key, sealed = backup.seal(visitor.people)
+            order |= {"order": "save", "key": key}
+        state.keeper_order = order["id"], browser.pack(order, sealed)
+    elif "keeper_order" not in state:
+        order = {"order": "restore", "id": secrets.token_hex(8)}
+        state.keeper_order = order["id"], browser.pack(order)
+    _KEEPER(key="keeper", data=state.keeper_order[1], height=0, on_reply_change=_hear)
+    if state.pop("keeper_news", False):
+        st.rerun()
+
+
+def _hear() -> None:
+    state, visitor = st.session_state, Visitor.current()
+    reply = state.keeper.get("reply")
+    if not isinstance(reply, dict):
+        return
+    if reply.get("id") == state.keeper_order[0]:
+        state.keeper_order = "", browser.pack({})
+    if reply.get("failed"):
+        visitor.notices.append(
+            "This browser will not store your people, so a reload would lose them. "
+            "Download them on the People page."
+        )
+        state.keeper_news = True
+    elif "sealed" in reply:
+        state.keeper_news = True
+        _restore(visitor, str(reply.get("key")), str(reply["sealed"]))
+
+
+def _restore(visitor: Visitor, key: str, sealed: str) -> None:
+    was_empty = visitor.people is None
+    try:
+        people = backup.unseal(key, base64.b64decode(sealed))
+    except ValueError:
+        visitor.notices.append("The people kept in this tab could not be read. Add them again.")
+        visitor.unsaved = True
+        return
+    try:
+        visitor.add(people)
+        visitor.unsaved = not was_empty
+    except FacecoreError as error:
+        visitor.notices.append(f"Your people are still in this tab, but cannot be opened. {error}")

@@ -1,0 +1,107 @@
+"""The frame around every page: navigation, shared settings, and what happens when a page fails."""
+
+import logging
+import threading
+import traceback
+from typing import NamedTuple
+
+import streamlit as st
+
+from facecore.errors import FacecoreError
+from facecore.ui import keeper, runtime, show, sidebar
+from facecore.ui.visitor import Visitor
+from facecore.ui.workspace import Workspace
+
+
+class Entry(NamedTuple):
+    group: str
+    name: str  # of the script, and so of the URL
+    title: str
+    icon: str
+    invitation: str
+
+
+PAGES = [
+    Entry("See", "overview", "Overview", "grid_view", "start again with the photos"),
+    Entry("See", "variance", "Variance", "show_chart", "how many components matter?"),
+    Entry("See", "eigenfaces", "Eigenfaces", "face", "see the components as faces"),
+    Entry("Play", "reconstruct", "Reconstruct", "auto_fix_high", "rebuild a face from them"),
+    Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
+    Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face"),
+    Entry("Recognise", "people", "People", "group_add", "add your own people"),
+    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?"),
+    Entry("Understand", "how_it_works", "How it works", "school", "the method, step by step"),
+]
+
+_run = threading.local()
+_log = logging.getLogger("facecore")
+
+
+def run() -> None:
+    st.set_page_config(page_icon=show.ICON, layout="wide")
+    st.logo(show.LOGO, icon_image=show.ICON, size="large")
+    groups: dict[str, list[st.Page]] = {}
+    for entry in PAGES:
+        groups.setdefault(entry.group, []).append(_page(entry))
+    page = st.navigation(groups, expanded=True)
+    position = [entry.title for entry in PAGES].index(page.title)
+
+    visitor = Visitor.current()
+    link = {} if visitor.page else st.query_params.to_dict()
+    if visitor.page != page.title:
+        runtime.free_uploads()
+    visitor.page = page.title
+    keeper.keep(visitor)
+    notices, status = st.empty(), st.empty()
+    try:
+        _run.workspace = sidebar.workspace(visitor, status)
+        page.run()
+    except FacecoreError as error:
+        show.problem(str(error))
+    except Exception as error:
+        _report(error, visitor)
+    finally:
+        _run.workspace = None
+
+    following = PAGES[(position + 1) % len(PAGES)]
+    st.page_link(
+        _page(following),
+        label=f"**Next: {following.invitation}**",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    )
+    if notes := [*sidebar.link_problems(link), *visitor.take_notices()]:
+        notices.info(" ".join(notes), icon=":material/info:")
+    runtime.start_housekeeping()
+
+
+def open_page(title: str, lead: str) -> Workspace:
+    """Every page starts here.
+
+    On a cold server, Streamlit runs a deep link's page without app.py. Then we run the frame,
+    which runs the page again.
+    """
+    if getattr(_run, "workspace", None) is None:
+        run()
+        st.stop()
+    st.title(title, anchor=False)
+    st.markdown(lead)
+    return _run.workspace
+
+
+def _page(entry: Entry) -> st.Page:
+    icon = f":material/{entry.icon}:"
+    return st.Page(
+        f"pages/{entry.name}.py", title=entry.title, icon=icon, default=entry == PAGES[0]
+    )
+
+
+def _report(error: Exception, visitor: Visitor) -> None:
+    # An error's message may quote a name, so it is logged only for a visitor who has given none.
+    private = visitor.people or visitor.queries or visitor.upload_round or runtime.has_uploads()
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("%s%s", frames, type(error).__name__ if private else repr(error))
+    show.problem(
+        "Something went wrong on this page, and nothing was lost. Try other settings, or tell "
+        "the host, whose log has the details."
+    )

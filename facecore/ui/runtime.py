@@ -1,0 +1,103 @@
+"""Freeing and bounding what Streamlit holds. Every use of its private parts is in this file."""
+
+import asyncio
+import ctypes
+import gc
+import platform
+import threading
+import time
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from streamlit import config
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+
+from facecore.errors import FacecoreError
+from facecore.limits import LIMITS
+from facecore.ui import visitor
+
+SWEEP_SECONDS = 2
+SLOW_IMPORTS = ["facecore.eigenfaces", "plotly.graph_objects", "pandas", "pyarrow"]
+
+_untidy = threading.Event()
+
+
+def free_uploads() -> None:
+    """Drop this visitor's uploaded files. Streamlit keeps them even when their uploader is gone."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def has_uploads() -> bool:
+    context: Any = get_script_run_ctx()
+    return bool(context.uploaded_file_mgr.file_storage.get(context.session_id))
+
+
+def collect_soon() -> None:
+    """Have what was just dropped freed, even where it sits in a reference cycle."""
+    _untidy.set()
+
+
+@cache
+def start_housekeeping() -> None:
+    if not Runtime.exists() or type(Runtime.instance()) is not Runtime:  # as under AppTest
+        return
+    runtime = Runtime.instance()
+    config.set_option("server.maxUploadSize", LIMITS.upload_megabytes)
+    _bound_uploads(runtime._uploaded_file_mgr)
+    threading.Thread(target=_keep_house, args=[runtime], name="housekeeping", daemon=True).start()
+
+
+def _bound_uploads(manager: Any) -> None:
+    """Streamlit limits each file, but neither their number nor their total."""
+    add_file = manager.add_file
+
+    def add_within_limits(session_id: str, file: UploadedFileRec) -> None:
+        try:
+            count = len(manager.file_storage.get(session_id, ())) + 1
+            LIMITS.check("visitor_photos", count, "The number of files")
+            visitor.check_room(manager._total_bytes + len(file.data))
+        except FacecoreError as error:
+            raise HTTPException(413, str(error)) from None
+        add_file(session_id, file)
+
+    manager.add_file = add_within_limits
+
+
+def _keep_house(runtime: Runtime) -> None:
+    # The first page is drawn by now. These load while the visitor reads it.
+    for module in SLOW_IMPORTS:
+        import_module(module)
+    absent_since: dict[str, float] = {}
+    loop = runtime._get_async_objs().eventloop
+    while not loop.is_closed():
+        asyncio.run_coroutine_threadsafe(_close_absent(runtime, absent_since), loop)
+        time.sleep(SWEEP_SECONDS)
+        if _untidy.is_set():
+            _untidy.clear()
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # which holds on to freed memory until asked
+                ctypes.CDLL(None).malloc_trim(0)
+
+
+async def _close_absent(runtime: Runtime, absent_since: dict[str, float]) -> None:
+    """Close the sessions of closed tabs. Streamlit would wait until another visitor leaves."""
+    manager: Any = runtime._session_mgr
+    if manager._session_storage._cache.expire():
+        collect_soon()
+    now = time.monotonic()
+    absent = {info.session.id: info.session for info in manager._session_storage.list()}
+    for session_id in absent_since.keys() - absent.keys():
+        del absent_since[session_id]
+    for session_id, session in absent.items():
+        if (
+            now - absent_since.setdefault(session_id, now)
+            >= LIMITS.idle_seconds - 3 * SWEEP_SECONDS
+        ):
+            runtime.close_session(session_id)
+            session.session_state.clear()
+            collect_soon()

@@ -1,0 +1,142 @@
+"""The settings that all pages share. They survive a page switch, and stand in the URL."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from facecore.arrays import Shape
+from facecore.dataset import Dataset
+from facecore.images import resized
+from facecore.limits import LIMITS, MEGABYTE
+from facecore.methods.eigen import DEFAULT_COMPONENTS
+from facecore.ui import host, runtime
+from facecore.ui.cache import PUBLIC
+from facecore.ui.visitor import Visitor
+from facecore.ui.workspace import Plan, Workspace
+
+ALL, HOSTED, MINE = "All faces", f"{host.NAME} only", "Mine only"
+SIZES = {
+    f"{w}x{h}": (h, w) for w, h in [(23, 28), (46, 56), (64, 64), (92, 112), (184, 224), (300, 300)]
+}
+IN_URL: dict[str, Any] = {"bind": "query-params"}
+
+
+def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
+    for key, value in st.session_state.pop("changes", {}).items():
+        st.session_state[key] = value
+    hosted = host.faces(status)
+    with st.sidebar:
+        choice = st.selectbox("Faces", [ALL, HOSTED, MINE], key="faces", **IN_URL)
+        count_slot = st.container()
+        with st.expander("Training and test photos"):
+            plan = _plan()
+        with st.expander("Preparation"):
+            standardize = st.toggle("Even out brightness and contrast", key="standardize", **IN_URL)
+            size = st.selectbox(
+                "Working size",
+                list(SIZES),
+                index=3,
+                key="size",
+                help="Width x height. Crops are kept at 92x112, so a larger size adds no detail.",
+                **IN_URL,
+            )
+        if visitor.people or visitor.queries:
+            forget_button("sidebar")
+
+    mine = None if choice == HOSTED else visitor.people
+    if choice == MINE and not mine:
+        count_slot.caption(f"You have added nobody yet, so these are the {host.NAME} faces.")
+    sets = [faces for faces in (mine, None if mine and choice == MINE else hosted) if faces]
+    cache = visitor.cache if mine else PUBLIC
+    key = ("faces", *(faces.digest for faces in sets), size)
+    faces = cache.get(key, lambda: _at_size(_joined(*sets), SIZES[size]))
+    space = Workspace(faces, plan, standardize, DEFAULT_COMPONENTS, visitor, cache, status)
+    with count_slot:
+        return space.with_components(_components(space.most_components))
+
+
+def change(**settings: object) -> None:
+    """Set shared controls from a page, for the next run."""
+    st.session_state.changes = settings
+
+
+def forget_button(key: str) -> None:
+    st.button("Forget my photos", icon=":material/delete:", key=f"forget {key}", on_click=_forget)
+
+
+def link_problems(link: dict[str, str]) -> list[str]:
+    """A notice if a control did not take the value that the link gave it."""
+    state = st.session_state
+    refused = [
+        f"`{key}`"
+        for key, text in link.items()
+        if key.isidentifier() and key in state and str(state[key]).casefold() != text.casefold()
+    ]
+    return [f"This link's {', '.join(refused)} made no sense here, so it was reset."] * bool(
+        refused
+    )
+
+
+def _forget() -> None:
+    Visitor.current().forget()
+    runtime.free_uploads()
+    runtime.collect_soon()
+    for key in [key for key in st.session_state if str(key).startswith("private")]:
+        del st.session_state[key]
+    st.session_state.faces = ALL
+
+
+def _plan() -> Plan:
+    by = st.radio("Train on", ["A share", "A number"], key="split", horizontal=True, **IN_URL)
+    ratio, per_person = 0.7, None
+    if by == "A share":
+        label = "Of each person's photos"
+        ratio = st.slider(label, 10, 100, 70, 5, "%d%%", key="train_percent", **IN_URL) / 100
+    else:
+        per_person = st.number_input(
+            "Photos of each person", 1, 1000, 5, key="train_each", **IN_URL
+        )
+    seed = st.number_input(
+        "Shuffle with seed", 0, 10**6, None, placeholder="None: in order", key="seed", **IN_URL
+    )
+    return Plan(ratio, per_person, seed)
+
+
+def _components(most: int) -> int:
+    state = st.session_state
+    if most < 2:
+        return 1
+    # The count that the visitor chose comes back when the photos allow it again.
+    if state.get("most_components", most) != most:
+        chosen = state.get("components", DEFAULT_COMPONENTS)
+        capped = chosen == state.most_components
+        state.wanted_components = (
+            max(chosen, state.get("wanted_components", DEFAULT_COMPONENTS)) if capped else chosen
+        )
+        state.components = min(state.wanted_components, most)
+    state.most_components = most
+    return st.slider(
+        "Components", 1, most, min(DEFAULT_COMPONENTS, most), key="components", **IN_URL
+    )
+
+
+def _joined(first: Dataset, hosted: Dataset | None = None) -> Dataset:
+    if hosted is None:
+        return first
+    # A visitor's "s1" is not the host's "s1".
+    clash = np.isin(hosted.labels, first.labels)
+    labels = np.where(clash, np.char.add(hosted.labels, f" ({host.NAME})"), hosted.labels)
+    return first + (
+        Dataset(hosted.images, labels, hosted.files, hosted.skipped) if clash.any() else hosted
+    )
+
+
+def _at_size(faces: Dataset, shape: Shape) -> Dataset:
+    if faces.shape == shape:
+        return faces
+    needed = 6 * len(faces) * shape[0] * shape[1]  # two copies as bytes and one as float32
+    LIMITS.check("memory_megabytes", needed / MEGABYTE, "This working size, for so many photos,")
+    images = [resized(image, shape) for image in faces.images]
+    return Dataset(images, faces.labels, faces.files, faces.skipped)

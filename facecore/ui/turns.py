@@ -1,0 +1,55 @@
+"""Heavy work takes turns, so that memory stays bounded and no visitor holds up the rest."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from streamlit.delta_generator import DeltaGenerator
+
+from facecore.arrays import Progress
+
+SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
+PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
+REDRAW_SECONDS = 0.1
+
+_workers = threading.Semaphore(min(max(os.cpu_count() or 2, 2), 4))
+_turnstile = threading.Lock()  # without it, a job that gives up its turn would take it right back
+_thread = threading.local()
+
+
+def _wait() -> None:
+    with _turnstile:
+        _workers.acquire()
+    _thread.since = time.monotonic()
+
+
+@contextmanager
+def turn(status: DeltaGenerator, label: str, *, slow: bool = False) -> Iterator[Progress]:
+    """Wait for a turn, and give the job a way to report its progress in `status`."""
+    next_drawing = time.monotonic() + PATIENCE_SECONDS
+    drawn = slow
+
+    def progress(done: int, total: int) -> None:
+        nonlocal next_drawing, drawn
+        if time.monotonic() > next_drawing:
+            status.progress(min(done / max(total, 1), 1.0), f"{label}: {done:,} of {total:,}")
+            next_drawing, drawn = time.monotonic() + REDRAW_SECONDS, True
+        if time.monotonic() - _thread.since > SLICE_SECONDS:
+            _workers.release()
+            _wait()
+
+    if slow:
+        status.progress(0.0, f"{label}…")
+    outermost = getattr(_thread, "since", None) is None
+    if outermost:
+        _wait()
+    try:
+        yield progress
+    finally:
+        if outermost:
+            _thread.since = None
+            _workers.release()
+        if drawn:
+            status.empty()

@@ -1,0 +1,120 @@
+"""Everything that belongs to one visitor. It lives in their session, and nowhere else."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from weakref import WeakSet
+
+import numpy as np
+import streamlit as st
+
+from facecore.arrays import Pixels
+from facecore.cropping import Face
+from facecore.dataset import Dataset, Skipped
+from facecore.errors import FacecoreError
+from facecore.images import Photo
+from facecore.limits import LIMITS, MEGABYTE
+from facecore.naming import clean_name
+from facecore.ui.cache import Cache
+
+_lock = threading.Lock()
+_visitors: WeakSet["Visitor"] = WeakSet()
+
+
+@dataclass(frozen=True)
+class Query:
+    """An uploaded photo to identify or rebuild, or one of `person` that needs a manual crop."""
+
+    file: str
+    faces: tuple[Face, ...] = ()
+    preview: Photo | None = None  # small and grey, and only where there is not exactly one face
+    error: str | None = None
+    person: str | None = None
+
+    @property
+    def pictures(self) -> list[Pixels]:
+        return [face.crop for face in self.faces] + ([self.preview.pixels] if self.preview else [])
+
+
+@dataclass(eq=False)
+class Visitor:
+    people: Dataset | None = None
+    queries: list[Query] = field(default_factory=list)
+    skipped: tuple[Skipped, ...] = ()  # from the last upload of people
+    cache: Cache = field(default_factory=Cache)
+    page: str = ""
+    upload_round: int = 0  # part of every uploader's key, so that a new round empties them
+    unsaved: bool = False  # the browser's copy of `people` is out of date
+    notices: list[str] = field(default_factory=list)  # Markdown, so never a visitor's own text
+    assets: dict[str, str] = field(default_factory=dict)  # what the browser has been sent
+
+    @staticmethod
+    def current() -> "Visitor":
+        if "visitor" not in st.session_state:
+            with _lock:
+                st.session_state.visitor = visitor = Visitor()
+                _visitors.add(visitor)
+        return st.session_state.visitor
+
+    @property
+    def photo_bytes(self) -> int:
+        pictures = [picture for query in self.queries for picture in query.pictures]
+        return sum(p.nbytes for p in pictures) + (self.people.images.nbytes if self.people else 0)
+
+    def add(self, faces: Dataset) -> int:
+        """Add the photos that their person does not have yet, and tell how many those were."""
+        held = _identities(self.people) if self.people else []
+        known = set(held)
+        new = [i for i, identity in enumerate(_identities(faces)) if identity not in known]
+        LIMITS.check("visitor_photos", len(held) + len(new), "The number of your photos")
+        check_room(len(new) * faces.images[0].nbytes)
+        if new:
+            self._set_people(self.people + faces.subset(new) if self.people else faces.subset(new))
+        return len(new)
+
+    def drop(self, indices: list[int]) -> None:
+        if self.people:
+            kept = np.delete(np.arange(len(self.people)), indices)
+            self._set_people(self.people.subset(kept) if len(kept) else None)
+
+    def rename(self, old: str, new: str) -> None:
+        """Renaming to a name that is taken joins the two people."""
+        if not (new := clean_name(new)):
+            raise FacecoreError("A name cannot be empty. Type one and try again.")
+        if self.people:
+            labels = np.where(self.people.labels == old, new, self.people.labels)
+            self._set_people(Dataset(self.people.images, labels, self.people.files))
+
+    def set_queries(self, queries: list[Query]) -> None:
+        check_room(sum(picture.nbytes for query in queries for picture in query.pictures))
+        self.queries = queries
+
+    def crop_by_hand(self, query: Query, face: Face) -> None:
+        if query.person is None:
+            done = replace(query, faces=(face,), preview=None)
+            self.queries = [done if other is query else other for other in self.queries]
+        else:
+            self.add(Dataset([face.crop], [query.person], [query.file]))
+            self.queries = [other for other in self.queries if other is not query]
+
+    def forget(self) -> None:
+        self._set_people(None)
+        self.queries, self.skipped, self.assets = [], (), {}
+        self.upload_round += 1
+
+    def take_notices(self) -> list[str]:
+        notices, self.notices = self.notices, []
+        return notices
+
+    def _set_people(self, people: Dataset | None) -> None:
+        self.people, self.unsaved = people, True
+        self.cache.clear()
+
+
+def check_room(extra_bytes: int) -> None:
+    with _lock:
+        held = sum(visitor.photo_bytes for visitor in _visitors)
+    LIMITS.check("memory_megabytes", (held + extra_bytes) / MEGABYTE, "What all visitors hold")
+
+
+def _identities(faces: Dataset) -> list[tuple[str, bytes]]:
+    return list(zip(faces.labels.tolist(), faces.fingerprints, strict=True))

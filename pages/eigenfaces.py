@@ -1,0 +1,92 @@
+import streamlit as st
+
+from facecore import pictures
+from facecore.gallery import describe, enrol
+from facecore.ui import browser, controls, show
+from facecore.ui.navigation import open_page
+from facecore.ui.show import Tile
+
+A_PAGE = 18
+DEVIATIONS = range(-3, 4)
+
+space = open_page(
+    "Eigenfaces",
+    "Each one is a way in which faces differ. The first are about light and hair; later ones, "
+    "details.",
+)
+faces, train, model = space.faces, space.split().train, space.face_space()
+shares = model.explained_variance_ratio_
+left, right = st.columns([1, 1], gap="large")
+
+with right:
+    with st.container(horizontal=True):
+        basis = controls.choice("Basis", ["Eigenfaces", "Fisherfaces"], "basis")
+        colour = controls.choice("Colours", ["Grey", "Diverging"], "colours") == "Diverging"
+    if basis == "Eigenfaces":
+        components = model.components_[: space.components]
+        page = st.container()
+        gallery = [
+            Tile(
+                space.eigenface_uri(i, colour),
+                f"{i + 1}",
+                f"{shares[i]:.2%}",
+                alt=f"Eigenface {i + 1}",
+            )
+            for i in range(len(components))[
+                controls.paged(len(components), A_PAGE, "eigenfaces_page")
+            ]
+        ]
+    else:
+        st.caption(
+            "These directions part the people best, and not the photos, so they ignore light."
+        )
+        settings = space.settings("fisherfaces")
+        components = space.work(
+            "Finding the Fisherfaces",
+            None,
+            lambda _: enrol(describe(faces.images[train], settings), faces.labels[train], settings),
+        ).components
+        page = st.container()
+        gallery = [
+            Tile(
+                pictures.signed_picture(components[i], faces.shape, colour=colour),
+                f"{i + 1}",
+                alt=f"Fisherface {i + 1}",
+            )
+            for i in range(len(components))[
+                controls.paged(len(components), A_PAGE, "fisherfaces_page")
+            ]
+        ]
+    with page:
+        show.tiles(gallery, 6, least=54)
+    browser.download(
+        f"All {len(components)} as a zip of PNGs",
+        f"{basis.lower()}.zip",
+        lambda: pictures.zipped(
+            pictures.basis_files(
+                model.mean_, components, faces.shape, colour=colour, stem=basis.lower()[:-1]
+            )
+        ),
+    )
+
+with left:
+    index = st.number_input("Eigenface", 1, len(shares), key="eigenface", bind="query-params") - 1
+    order = train[space.weights()[train, index].argsort()]
+    enlarged = pictures.signed_picture(model.components_[index], faces.shape, colour=colour)
+    show.flanked(
+        Tile(faces.images[order[0]], "Least of it", faces.labels[order[0]]),
+        Tile(enlarged, f"Eigenface {index + 1}", f"{shares[index]:.2%} of the variance"),
+        Tile(faces.images[order[-1]], "Most of it", faces.labels[order[-1]]),
+    )
+    st.markdown("**The mean face, moved along it** by standard deviations")
+    moved = pictures.along_component(model, index, DEVIATIONS, faces.shape)
+    show.tiles(
+        [
+            Tile(face, f"{step:+} σ" if step else "mean")
+            for face, step in zip(moved, DEVIATIONS, strict=True)
+        ]
+    )
+    st.caption(
+        f"{'Orange' if colour else 'Light'} parts grow brighter with the weight, and "
+        f"{'blue' if colour else 'dark'} parts darker."
+    )

@@ -1,0 +1,70 @@
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from facecore.export import dataset_zip
+from facecore.naming import clean_name
+from facecore.ui import browser, controls, roster, show, sidebar, uploads
+from facecore.ui.navigation import open_page
+
+PEOPLE_A_PAGE = 4
+
+space = open_page(
+    "People", "Add your own people, and every page works on them. Please ask them first."
+)
+visitor = space.visitor
+left, right = st.columns([2, 3], gap="large")
+
+with left:
+    source = controls.choice("Add from", ["Photos", "Camera", "Archive", "Folder"], "source")
+    name = None
+    if source in ("Photos", "Camera"):
+        # The name is cleared after a batch of files, so that the next batch cannot join this
+        # person.
+        batch = visitor.upload_round if source == "Photos" else "camera"
+        name = clean_name(st.text_input("Name", key=f"private name {batch}", max_chars=80))
+        files = (
+            uploads.camera(space)
+            if source == "Camera"
+            else uploads.uploader(space, "Photos of this person")
+        )
+        if files and not name:
+            st.info("Type the person's name above, and press Enter.", icon=":material/edit:")
+    else:
+        label = (
+            "A folder of people"
+            if source == "Folder"
+            else "A zip or tar of people, or their photos"
+        )
+        files = uploads.uploader(space, label, folder=source == "Folder")
+        st.caption(
+            "Give each person a folder, or name the photos like `Ann_1.jpg` and `Ann (2).jpg`."
+        )
+    framing = uploads.footnote()
+    if name != "":
+        uploads.add_people(space, files, framing, name)
+    roster.skipped(visitor.skipped)
+
+with right:
+    with st.container():
+        uploads.mend(space, of_people=True)
+    if people := visitor.people:
+        st.markdown(
+            f"**{show.counted(len(people.people), 'person', 'people')}, "
+            f"{show.counted(len(people), 'photo')}**, "
+            "kept in this browser tab. Under **Faces** in the sidebar, use them alone or with the "
+            "others."
+        )
+        with st.container(horizontal=True):
+            browser.download("Download as a zip", "people.zip", partial(dataset_zip, people))
+            sidebar.forget_button("people")
+        names = list(people.people)
+        for number in range(len(names))[controls.paged(len(names), PEOPLE_A_PAGE, "people_page")]:
+            roster.person(visitor, people, np.flatnonzero(people.labels == names[number]).tolist())
+    else:
+        st.info(
+            "Nobody here yet. Type a name and add about five photos, from different moments and in "
+            "different light. Then try a new photo on the Identify page.",
+            icon=":material/group_add:",
+        )

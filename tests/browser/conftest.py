@@ -1,0 +1,61 @@
+import io
+
+import pytest
+from PIL import Image
+
+from scripts import driver
+from tests.conftest import require
+
+
+@pytest.fixture(scope="package")
+def browser():
+    require(driver.chromium_path(), "no Chromium on PATH")
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server(browser, no_models):
+    with driver.dashboard() as server:
+        yield server
+
+
+@pytest.fixture
+def visitor(browser):
+    """Opens an address in a browser profile of its own. An error in any script fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url, width=1400, height=900, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.requests = []
+        page.on("pageerror", errors.append)
+        page.on("request", lambda request: page.requests.append(request.url))
+        return driver.visit(page, url)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def photos(test_data):
+    """Georgia Tech photos of one person, by their numbers."""
+    return lambda person, *numbers: [
+        test_data / "georgia_tech" / f"s{person:02}" / f"{number:02}.jpg" for number in numbers
+    ]
+
+
+def as_upload(name, image, kind="PNG", **options):
+    buffer = io.BytesIO()
+    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(
+        buffer, kind, **options
+    )
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": buffer.getvalue()}
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path().read_bytes()

@@ -1,0 +1,105 @@
+import io
+import shutil
+
+import numpy as np
+import pillow_heif
+from numpy.testing import assert_array_equal
+from PIL import Image
+from playwright.sync_api import expect
+
+from facecore import load_dataset
+from facecore.loading import load_files
+from scripts.driver import add_person, dashboard, free_port, go_to, settle, upload
+from tests.browser.conftest import as_upload, downloaded
+
+pillow_heif.register_heif_opener()
+
+NAMES = {1: "Ana María", 2: "Bo", 3: "李雷"}
+
+
+def test_three_people_survive_a_reload_and_a_sideways_heic_gets_its_name(server, visitor, photos):
+    page = visitor(f"{server.url}/people")
+    for person, name in NAMES.items():
+        add_person(page, name, photos(person, 1, 2, 3, 4, 5))
+    page.reload()
+    expect(page.get_by_text("3 people, 15 photos")).to_be_visible()
+    go_to(page, "Identify")
+
+    sideways = Image.open(photos(3, 6)[0]).transpose(Image.Transpose.ROTATE_90)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    upload(page, as_upload("IMG_0001.HEIC", sideways, "HEIF", exif=exif.tobytes()))
+    expect(page.get_by_role("heading", name="李雷")).to_be_visible()
+    upload(page, photos(9, 1))
+    expect(page.get_by_role("heading", name="Unknown")).to_be_visible()
+
+    pair = np.hstack([Image.open(photos(person, 2)[0]) for person in (1, 2)])
+    empty = {"name": "empty.jpg", "mimeType": "image/jpeg", "buffer": b""}
+    upload(page, [as_upload("pair.png", pair), empty])
+    boxes = page.get_by_alt_text("pair.png, with 2 faces marked").locator("..")
+    expect(boxes).to_contain_text("Ana María")
+    expect(boxes).to_contain_text("Bo")
+    expect(page.get_by_role("alert")).to_contain_text("empty.jpg: The file is empty")
+    assert len(downloaded(page, "Answers as CSV").splitlines()) == 4
+
+
+def test_people_survive_a_restart_of_the_server(visitor, photos):
+    port = free_port()
+    with dashboard(port=port) as server:
+        page = visitor(f"{server.url}/people")
+        add_person(page, "Bo", photos(2, 1, 2))
+    with dashboard(port=port):
+        expect(page.locator("[data-test-connection-state=CONNECTED]")).to_be_visible()
+        settle(page)
+        go_to(page, "Overview")
+        expect(page.get_by_text("402", exact=True)).to_be_visible()
+
+
+def test_a_folder_can_be_edited_and_downloaded(server, visitor, photos, tmp_path):
+    for person, name in NAMES.items():
+        (tmp_path / name).mkdir()
+        for photo in photos(person, 1, 2, 3):
+            shutil.copyfile(photo, tmp_path / name / photo.name)
+    (tmp_path / "README").write_text("Our faces")
+    page = visitor(f"{server.url}/people?source=Folder")
+    upload(page, tmp_path)
+    expect(page.get_by_text("1 file skipped")).to_be_visible()
+    page.get_by_role("button", name="Drop").first.click()
+    expect(page.get_by_text("3 people, 8 photos")).to_be_visible()
+    page.get_by_role("button", name="Remove").last.click()
+    expect(page.get_by_text("2 people, 5 photos")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Rename").last.click()
+    page.get_by_label("New name").fill("Bob")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Bob", exact=True)).to_be_visible()
+    settle(page)
+    page.reload()
+    expect(page.get_by_text("Bob", exact=True)).to_be_visible()
+    settle(page)
+    again = load_files([("people.zip", io.BytesIO(downloaded(page, "Download as a zip")))])
+    assert again.people == {"Ana María": 2, "Bob": 3}
+    assert_array_equal(again.images, load_dataset(tmp_path).images[1:6])
+    go_to(page, "Variance")
+    expect(page.get_by_text("2 of 2")).to_be_visible()
+
+
+def test_a_camera_shot_without_a_face_is_offered_a_manual_crop(server, visitor):
+    page = visitor(f"{server.url}/people?source=Camera")
+    page.get_by_role("textbox", name="Name").fill("Bo")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.wait_for_function("document.querySelector('video')?.currentTime > 0.2")
+    page.get_by_role("button", name="Take Photo").click()
+    page.get_by_role("button", name="Use this crop").click()
+    expect(page.get_by_text("1 person, 1 photo")).to_be_visible()
+    expect(page.get_by_text("More photos help")).to_be_visible()
+
+
+def test_damaged_browser_storage_gets_a_notice(server, visitor, photos):
+    page = visitor(f"{server.url}/people")
+    add_person(page, "Bo", photos(2, 1))
+    page.evaluate("sessionStorage['facecore.people'] += 'x'")
+    page.reload()
+    expect(page.get_by_text("could not be read")).to_be_visible()
+    expect(page.get_by_text("Nobody here yet")).to_be_visible()
