@@ -3,7 +3,7 @@
 import numpy as np
 
 from facecore.arrays import Floats, Indices
-from facecore.spectrum import leading_eigenpairs
+from facecore.spectrum import SMALL, leading_eigenpairs
 
 # Added to the scatter within people in every direction, as a share of a mean's squared length.
 SHRINKAGE = 0.1
@@ -14,7 +14,8 @@ LEVELLING = 2.0
 def person_means(rows: Floats, person: Indices) -> Floats:
     """The mean row of each person, numbered from 0 without gaps, (people, ...)."""
     groups = np.split(np.argsort(person, kind="stable"), np.cumsum(np.bincount(person))[:-1])
-    return np.stack([rows[group].mean(axis=0) for group in groups])
+    dtype = np.result_type(rows.dtype, np.float32)
+    return np.stack([rows[group].mean(axis=0, dtype=dtype) for group in groups])
 
 
 def discriminant_axes(means: Floats, variations: Floats, count: int | None = None) -> Floats:
@@ -28,11 +29,22 @@ def discriminant_axes(means: Floats, variations: Floats, count: int | None = Non
     ridge = SHRINKAGE * float(np.vecdot(means, means).mean())
     if ridge == 0:
         return means[:0]
+    ridge += 1e-5 * float(np.vdot(variations, variations))  # keeps look-alikes solvable in float32
     steady = _discounted(means, variations, ridge)
     spreads, vectors = leading_eigenpairs(steady @ means.T, count)
     # Levelling keeps one strong contrast, such as between two cameras, from drowning the others.
     scales = np.sqrt(spreads * (spreads + LEVELLING * spreads.sum() / max(len(spreads), 1)))
     return (vectors / scales).T @ steady
+
+
+def relative_distances(queries: Floats, points: Floats) -> Floats:
+    """|q - p|² / (|q|² + |p|²), (queries, points): 0 if equal, 1 if unrelated, 2 if opposite.
+
+    For equal lengths it is the cosine distance. Unlike that, it keeps a nondescript face, which
+    lies near the centre in a chance direction, far from everybody.
+    """
+    squares = np.vecdot(queries, queries)[:, None] + np.vecdot(points, points)
+    return np.clip(1 - 2 * (queries @ points.T) / np.where(squares > 0, squares, 1), 0, 2)
 
 
 def _discounted(means: Floats, variations: Floats, ridge: float) -> Floats:
@@ -45,4 +57,8 @@ def _discounted(means: Floats, variations: Floats, ridge: float) -> Floats:
 
 def _solve(gram: Floats, ridge: float, right: Floats) -> Floats:
     gram[np.diag_indices_from(gram)] += ridge
-    return np.linalg.solve(gram, right)
+    if len(gram) <= SMALL:
+        return np.linalg.solve(gram, right)
+    from scipy.linalg import cho_factor, cho_solve
+
+    return cho_solve(cho_factor(gram.T, overwrite_a=True), right)

@@ -8,44 +8,52 @@ import numpy as np
 from facecore.arrays import Floats, Pixels
 
 HEIGHT, WIDTH = 80, 64  # every photo is measured at this size
-CELL = 4
-ROWS, COLUMNS = HEIGHT // CELL, WIDTH // CELL
-WAVES = ((4.0, 2), (5.7, 2), (8.0, 4), (11.3, 4))  # wavelength, and pixels between measurements
-DIRECTIONS = 8
-CHANNELS = len(WAVES) * DIRECTIONS
-ENVELOPE = 0.6  # a filter's standard deviation, in wavelengths
-POOLING = 1.6  # a cell's standard deviation, in pixels
+STEP = 2  # pixels between measurements
+CELL = 4  # pixels between the cells that pool them
+GRID = ROWS, COLUMNS = HEIGHT // CELL, WIDTH // CELL
+WAVELENGTHS = (4.0, 5.7, 8.0, 11.3)
+SLANTS = 4  # each is measured leaning left and leaning right, which makes 8 directions
+CHANNELS = 2 * len(WAVELENGTHS) * SLANTS
+ENVELOPE = 0.5  # a filter's standard deviation, in wavelengths
+POOLING = 2.0  # a cell's standard deviation, in pixels
 GAMMA = 0.2
-QUIET = 0.05  # cells below this share of the photo's mean strength are noise, and stay faint
-BATCH = 8  # photos at a time, so that the responses stay in the processor's cache
+QUIET = 0.7  # cells fainter than this share of the photo's mean contrast stay faint
+BATCH = 4  # photos at a time, so that the responses stay in the processor's cache
 
 
 def edge_maps(images: Pixels) -> Floats:
-    """Gabor magnitudes, (photos, height, width) -> (photos, CHANNELS, ROWS, COLUMNS / 2).
-
-    Each face is folded down the middle, so it has the same maps as its mirror image.
-    """
-    maps = np.empty((len(images), CHANNELS, ROWS, COLUMNS // 2), np.float32)
+    """Gabor magnitudes, (photos, height, width) -> (photos, CHANNELS, ROWS, COLUMNS)."""
+    maps = np.empty((len(images), CHANNELS, *GRID), np.float32)
     for start in range(0, len(images), BATCH):
-        maps[start : start + BATCH] = _folded(_levelled(_strengths(images[start : start + BATCH])))
+        batch = slice(start, start + BATCH)
+        maps[batch] = _levelled(_strengths(images[batch]).transpose(2, 0, 1, 3))
     return maps
 
 
-def gaussian_rows(size: int, spread: float, step: int = 1, frequency: float = 0) -> Floats:
-    """A Gaussian window times a wave, at every `step` of a line, as (size / step, size, 2).
+def mirrored(maps: Floats) -> Floats:
+    """The maps that the mirror images would give. Left and right change places and slants."""
+    return np.roll(maps[..., ::-1], CHANNELS // 2, axis=1)
 
-    The last axis holds the cosine and the sine. Beyond its ends the line repeats its last value.
+
+def window_rows(size: int, spread: float, step: int = 1, frequency: float = 0) -> Floats:
+    """A Gaussian window times a cosine and a sine, every `step` of a line, (2, size / step, size).
+
+    Beyond its ends, the line is taken to repeat its last value.
     """
     places = np.arange(-size, 2 * size)
     offsets = places - (np.arange(0, size, step)[:, None] + (step - 1) / 2)
     window = np.exp(-0.5 * (offsets / spread) ** 2)
-    wave = window / window.sum(axis=1, keepdims=True) * np.exp(1j * frequency * offsets)
-    rows = wave @ np.eye(size)[places.clip(0, size - 1)]
-    return np.stack([rows.real, rows.imag], axis=-1).round(8).astype(np.float32)  # no subnormals
+    window /= window.sum(axis=1, keepdims=True)
+    waves = window * np.stack([np.cos(frequency * offsets), np.sin(frequency * offsets)])
+    # A Gabor filter's faster half gets a sum of zero, so that even brightness gives no response.
+    if frequency * spread > 2:
+        waves -= window * waves.sum(axis=2, keepdims=True)
+    rows = waves @ np.eye(size)[places.clip(0, size - 1)]
+    return rows.round(8).astype(np.float32)  # subnormal numbers would slow every product
 
 
 def _strengths(images: Pixels) -> Floats:
-    """(waves, 2, DIRECTIONS / 2, ROWS, photos, COLUMNS): rising directions, then their mirrors."""
+    """(CHANNELS, ROWS, photos, COLUMNS)"""
     small = [
         cv2.resize(image.astype(np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         for image in images
@@ -53,42 +61,35 @@ def _strengths(images: Pixels) -> Floats:
     # Light multiplies a face. Near the logarithm it adds instead, and the filters ignore that.
     grey = (np.stack(small, axis=1) + 1) ** np.float32(GAMMA)
     grey -= grey.mean(axis=(0, 2), keepdims=True)
-    count, pairs = len(images), DIRECTIONS // 2
-    strengths = np.empty((len(WAVES), 2, pairs, ROWS, count, COLUMNS), np.float32)
-    for pooled, (wavelength, step) in zip(strengths, WAVES, strict=True):
-        # A round Gabor filter is a row filter times a column filter: two matrix products.
-        across, down, pool_across, pool_down = _filters(wavelength, step)
-        rows = (grey.reshape(-1, WIDTH) @ across).reshape(2, pairs, HEIGHT, -1)
-        (cos_cos, cos_sin), (sin_cos, sin_sin) = down[:, None] @ rows
-        squares = np.stack([cos_cos - sin_sin, cos_cos + sin_sin]) ** 2
-        squares += np.stack([sin_cos + cos_sin, sin_cos - cos_sin]) ** 2
-        lines = pool_down @ np.sqrt(squares, out=squares)
-        pooled[:] = (lines.reshape(-1, WIDTH // step) @ pool_across.T).reshape(pooled.shape)
-    return strengths
+    # A round Gabor filter is a row filter times a column filter, so it is two matrix products,
+    # and their four real parts give both a slant and its mirror image.
+    across, down, pool_across, pool_down = _filters()
+    rows = (grey.reshape(-1, WIDTH) @ across).reshape(2, CHANNELS // 2, HEIGHT, -1)
+    (cos_cos, cos_sin), (sin_cos, sin_sin) = down[:, None] @ rows
+    squares = np.concatenate([cos_cos - sin_sin, cos_cos + sin_sin]) ** 2
+    squares += np.concatenate([sin_cos + cos_sin, sin_cos - cos_sin]) ** 2
+    lines = pool_down @ np.sqrt(squares, out=squares)
+    return (lines.reshape(-1, WIDTH // STEP) @ pool_across).reshape(CHANNELS, ROWS, -1, COLUMNS)
 
 
 def _levelled(strengths: Floats) -> Floats:
-    """Every cell at one contrast, so that a cheek in shadow counts like one in the sun."""
-    contrast = np.sqrt(np.square(strengths).mean(axis=(0, 1, 2)))
-    floor = QUIET * contrast.mean(axis=(0, 2), keepdims=True) + 1e-5
-    return np.sqrt(strengths / (contrast + floor))
-
-
-def _folded(strengths: Floats) -> Floats:
-    half = COLUMNS // 2
-    both = strengths[..., :half] + strengths[:, ::-1, ..., : half - 1 : -1]
-    return both.reshape(CHANNELS, ROWS, -1, half).transpose(2, 0, 1, 3)
+    """Every cell near one contrast, so that a cheek in shadow counts like one in the sun."""
+    contrast = np.sqrt(np.square(strengths).mean(axis=1, keepdims=True))
+    floor = QUIET * contrast.mean(axis=(2, 3), keepdims=True) + 1e-6
+    maps = (strengths / (contrast + floor)) ** np.float32(1 / 3)
+    return maps / (np.sqrt(np.square(maps).mean(axis=(1, 2, 3), keepdims=True)) + 1e-6)
 
 
 @cache
-def _filters(wavelength: float, step: int) -> tuple[Floats, Floats, Floats, Floats]:
-    angles = (np.arange(DIRECTIONS // 2) + 0.5) * np.pi / DIRECTIONS
-    spread, frequency = ENVELOPE * wavelength, 2 * np.pi / wavelength
-    across = np.stack([gaussian_rows(WIDTH, spread, step, frequency * x) for x in np.cos(angles)])
-    down = np.stack([gaussian_rows(HEIGHT, spread, step, frequency * y) for y in np.sin(angles)])
+def _filters() -> tuple[Floats, Floats, Floats, Floats]:
+    """The row filters and column filters, cosines then sines, and the two that pool."""
+    angles = (np.arange(SLANTS) + 0.5) * np.pi / (2 * SLANTS)
+    waves = [(ENVELOPE * w, 2 * np.pi / w * np.exp(1j * a)) for w in WAVELENGTHS for a in angles]
+    across = [window_rows(WIDTH, spread, STEP, wave.real).mT for spread, wave in waves]
+    down = [window_rows(HEIGHT, spread, STEP, wave.imag) for spread, wave in waves]
     return (
-        across.transpose(3, 0, 2, 1).copy(),
-        down.transpose(3, 0, 1, 2).copy(),
-        gaussian_rows(WIDTH // step, POOLING / step, CELL // step)[..., 0].copy(),
-        gaussian_rows(HEIGHT // step, POOLING / step, CELL // step)[..., 0].copy(),
+        np.ascontiguousarray(np.stack(across, axis=1)),
+        np.stack(down, axis=1),
+        window_rows(WIDTH // STEP, POOLING / STEP, CELL // STEP)[0].T.copy(),
+        window_rows(HEIGHT // STEP, POOLING / STEP, CELL // STEP)[0],
     )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from facecore.arrays import Floats, Indices, Names, Pixels, Progress, silent
-from facecore.discriminant import person_means
+from facecore.discriminant import person_means, relative_distances
 from facecore.errors import FacecoreError
 from facecore.methods import METHODS, Settings, Space
 from facecore.neighbors import distances, nearest, vote
@@ -46,13 +46,14 @@ class Gallery:
 
     def photo_distances(self, features: Numbers) -> Floats:
         """From each query to each known photo, (queries, photos)."""
-        metric = self.settings.metric if self.votes else "cosine"
-        return distances(self.space.project(features), self.points, metric)
+        if not self.votes:
+            return relative_distances(self.space.project(features), self.points)
+        return distances(self.space.project(features), self.points, self.settings.metric)
 
     def person_distances(self, features: Numbers) -> Floats:
         """To each person's nearest photo where photos vote, or else their mean, (queries, people)."""
         if not self.votes:
-            return distances(self.space.project(features), self._means, "cosine")
+            return relative_distances(self.space.project(features), self._means)
         order = np.argsort(self.person, kind="stable")
         starts = np.searchsorted(self.person[order], np.arange(len(self.people)))
         return np.minimum.reduceat(self.photo_distances(features)[:, order], starts, axis=1)

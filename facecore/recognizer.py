@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from facecore import storage
 from facecore.arrays import Floats, Progress, Shape, silent
-from facecore.background import background_for
+from facecore.background import NOBODY, background_for, bundled_people
 from facecore.dataset import Dataset
 from facecore.errors import FacecoreError
 from facecore.gallery import BLOCK, Gallery, describe, enrol
@@ -76,11 +76,17 @@ class Recognizer:
         if not isinstance(dataset, Dataset):
             raise FacecoreError("Fit on a Dataset: load_dataset(path) or Dataset(images, labels).")
         features = describe(dataset.images, self.settings, _part(progress, 0, 30))
-        background = background_for(dataset, self.settings)
+        copied = bundled_people(dataset)
+        background = background_for(dataset, copied, self.settings)
         gallery = enrol(features, dataset.labels, self.settings, background)
         progress(70, 100)
         strangers = stranger_distances(
-            features, gallery.person, self.settings, background, _part(progress, 70, 99)
+            features,
+            gallery.person,
+            copied != NOBODY,
+            self.settings,
+            background,
+            _part(progress, 70, 99),
         )
         self._fitted = storage.Model(gallery, dataset.shape, strangers)
         progress(100, 100)

@@ -1,18 +1,27 @@
-"""How near a face must be to get a name, from how near strangers come."""
+"""How near a face must be to get a name, from how near strangers come.
+
+The strangers are the gallery's own people and its background, left out in turn. Those who were
+photographed elsewhere than the members are too easy to refuse, and two corrections make up for it.
+"""
 
 from numbers import Real
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Indices, Progress, silent
+from facecore.discriminant import person_means
 from facecore.errors import FacecoreError
 from facecore.gallery import Background, enrol
 from facecore.methods import METHODS, Settings
 from facecore.pca import Numbers
 
-FOLDS = 3
-PHOTOS_EACH = 5
-TAIL = 0.2
+FOLDS = 4
+PHOTOS_EACH = 5  # so that nobody's hundred photos outweigh the other people
+ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
+TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
+# From the first of these counts of people who are not bundled to the second, the margin fades.
+ALONE, IN_COMPANY = 3, 10
 
 
 def checked_rate(rate: object) -> float:
@@ -26,33 +35,74 @@ def checked_rate(rate: object) -> float:
 def stranger_distances(
     features: Numbers,
     person: Indices,
+    is_bundled: NDArray[np.bool_],
     settings: Settings,
     background: Background | None = None,
     progress: Progress = silent,
 ) -> Floats:
-    """Distances to the nearest person, ascending, of people left out of the gallery in turn."""
+    """How far strangers' photos are expected to be from the nearest person, ascending.
+
+    features, person, is_bundled : the gallery's photos, whose each is, and which are bundled ones.
+    """
+    own = np.bincount(person, is_bundled) < np.bincount(person) / 2  # by person
+    used = _first_photos(person)
+    features, person = features[used], person[used]
     if background is not None:
-        features = np.concatenate([features, background.features])
-        person = np.concatenate([person, background.person + person.max() + 1])
-    order = np.argsort(person, kind="stable")
-    rank = np.arange(len(person)) - np.searchsorted(person[order], person[order])
-    used = order[rank < PHOTOS_EACH]
-    found = [np.empty(0)]
-    for fold in range(min(FOLDS, person.max() + 1) if person.any() else 0):
-        out = person[used] % FOLDS == fold
-        gallery = enrol(features[used[~out]], person[used[~out]], settings)
-        found.append(gallery.person_distances(features[used[out]]).min(axis=1))
-        progress(fold + 1, FOLDS)
-    return np.sort(np.concatenate(found)) * METHODS[settings.method].margin
+        used = _first_photos(background.person)
+        features = np.concatenate([features, background.features[used]])
+        person = np.concatenate([person, background.person[used] + len(own)])
+        own = np.pad(own, (0, background.person.max() + 1))
+    if len(own) < 2:
+        return np.empty(0)
+    room = _room(features, person, own)
+    # Own people are dealt first, so that every fold keeps most of them.
+    fold = np.argsort(~own, kind="stable").argsort() % FOLDS
+    if own.sum() == 1:
+        fold[own] = -1
+    found = np.empty(0)
+    for number in np.setdiff1d(fold, -1):
+        out = fold[person] == number
+        gallery = enrol(features[~out], person[~out], settings)
+        strangers = features[out] + ~own[person[out], None] * room
+        found = np.append(found, gallery.person_distances(strangers).min(axis=1))
+        progress(number + 1, FOLDS)
+        if len(found) >= ENOUGH_STRANGERS:
+            break
+    margins = METHODS[settings.method].margins
+    return np.sort(found) * np.interp(own.sum() or IN_COMPANY, (ALONE, IN_COMPANY), margins)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
-    """The distance within which this share of the strangers come."""
-    strangers = strangers[strangers > 0]
+    """The distance within which this share of strangers come.
+
+    A few hundred photos cannot show one in a thousand, so below `TAIL` a power law is followed.
+    """
+    strangers = strangers[strangers > 0]  # a photo under two names says nothing about strangers
     if not len(strangers):
         return 0.0
-    if rate >= TAIL:
-        return float(np.quantile(strangers, rate))
-    edge = np.quantile(strangers, TAIL)
-    steepness = np.log(edge / strangers[strangers <= edge]).mean()
-    return float(edge * (rate / TAIL) ** steepness)
+    edge = np.quantile(strangers, max(rate, TAIL))
+    steepness = np.log(edge / strangers[strangers <= edge]).mean()  # Hill's estimate
+    return float(edge * min(rate / TAIL, 1) ** steepness)
+
+
+def _first_photos(person: Indices) -> Indices:
+    order = np.argsort(person, kind="stable")
+    rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
+    return order[rank < PHOTOS_EACH]
+
+
+def _room(features: Numbers, person: Indices, own: NDArray[np.bool_]) -> Floats:
+    """What camera, light and framing add to the own people's photos, (features,).
+
+    It is their offset from the bundled people, less the share that other faces would have by
+    chance (the James-Stein estimate).
+    """
+    if own.all() or not own.any():
+        return np.zeros(features.shape[1], np.float32)
+    means, counts = person_means(features, person), np.bincount(person)
+    changes = (features - means[person])[~own[person]]
+    within = np.vdot(changes, changes) / max((counts[~own] - 1).sum(), 1)
+    between = means[~own].var(axis=0).sum() - within * np.mean(1 / counts[~own])
+    chance = (between + within * np.mean(1 / counts[own])) / own.sum()
+    offset = means[own].mean(axis=0) - means[~own].mean(axis=0)
+    return offset * float(np.clip(1 - chance / (offset @ offset or 1), 0, 1))

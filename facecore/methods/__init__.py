@@ -42,9 +42,10 @@ class Method:
     title: str
     summary: str
     module: str
-    # Strangers in a member's own room come this much closer than calibration sees them come.
-    margin: float
-    # With "n_neighbors" the nearest photos vote. Without, the nearest person's mean wins by cosine.
+    # How near strangers in the members' own room come, over how near calibration sees them come:
+    # with up to three people of one's own in the gallery, and with ten or more.
+    margins: tuple[float, float]
+    # With "n_neighbors" the nearest photos vote. Without, the person with the nearest mean wins.
     settings: tuple[str, ...] = ("n_components",)
 
     @property
@@ -61,20 +62,20 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margin=0.7,
+        margins=(0.7, 0.9),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
     ),
     "fisherfaces": Method(
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margin=0.6,
+        margins=(0.6, 0.9),
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margin=0.7,
+        margins=(0.9, 1.1),
     ),
 }
 

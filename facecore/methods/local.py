@@ -4,15 +4,17 @@ import numpy as np
 
 from facecore.arrays import Floats, Indices, Pixels
 from facecore.discriminant import discriminant_axes, person_means
-from facecore.gabor import CHANNELS, COLUMNS, ROWS, edge_maps, gaussian_rows
+from facecore.gabor import CHANNELS, COLUMNS, GRID, ROWS, edge_maps, mirrored, window_rows
 from facecore.methods import Settings, Space
 
-GRID = (ROWS, COLUMNS // 2)
 DEFAULT_COMPONENTS = 500
-SLIDE = 2.0  # how far a misaligned face is taken to slide, in cells
+HALF = COLUMNS // 2
+MOVED_PEOPLE = 300  # more than these add nothing to what is known about misalignment
 RIM = 0.3  # the weight of hair and background, where the middle of the face has 1
-WHITENING = 0.75
-RELEVANCE = 0.5
+WHITENING = 0.6  # 1 would leave the channels uncorrelated, and 0 as they are
+
+# Each cell's place, in cells from the centre.
+_DOWN, _ACROSS = np.indices(GRID, np.float32) - np.float32([[[ROWS - 1]], [[COLUMNS - 1]]]) / 2
 
 
 def describe(images: Pixels, settings: Settings) -> Floats:
@@ -20,32 +22,50 @@ def describe(images: Pixels, settings: Settings) -> Floats:
 
 
 def learn(features: Floats, person: Indices, settings: Settings) -> Space:
-    maps = features.reshape(len(features), CHANNELS, -1)
-    means = person_means(maps, person)
-    centre = means.mean(axis=0)
+    maps = features.reshape(-1, CHANNELS, *GRID)
+    faces = person_means(maps, person)
+    centre = faces.mean(axis=0)
+    means, motions = _folded(faces), _motions(faces[:: 1 + len(faces) // MOVED_PEOPLE])
     repeated = np.bincount(person)[person] > 1
-    changes = maps[repeated] - means[person[repeated]]
-    slides = _slides(means)
-    means -= centre
+    changes = _folded(maps)[repeated] - means[person[repeated]]
+    means -= means.mean(axis=0)
 
-    mixing = _channel_whitening(changes if len(changes) else means)
+    mixing = _channel_whitening(changes if changes.any() else means)
     means, changes = mixing @ means, mixing @ changes
-    weights = _oval() * _relevance(means, changes, len(features) - len(means))
-    variations = np.concatenate([changes, mixing @ slides]) * weights
+    weights = _oval() * _relevance(means, changes, len(maps))
+    variations = np.concatenate([changes, mixing @ motions])
+    variations *= weights
     axes = discriminant_axes(
         (means * weights).reshape(len(means), -1),
         variations.reshape(len(variations), -1),
         settings.n_components or DEFAULT_COMPONENTS,
     )
     # Every step was linear, so together they are one matrix.
-    components = mixing @ (axes.reshape(-1, *centre.shape) * weights)
+    components = _unfolded(mixing @ (axes.reshape(-1, *means.shape[1:]) * weights))
     return Space(centre.ravel(), components.reshape(-1, centre.size))
 
 
-def _slides(means: Floats) -> Floats:
-    """How each person's maps change as the face slides down or grows wider."""
-    slopes = np.gradient(means.reshape(-1, CHANNELS, *GRID), axis=(2, 3))
-    return SLIDE * np.concatenate(slopes).reshape(-1, *means.shape[1:])
+def _folded(maps: Floats) -> Floats:
+    """Each face plus its mirror image, which cancels most of a turn or a light from one side.
+
+    (faces, CHANNELS, ROWS, COLUMNS) -> (faces, CHANNELS, ROWS * HALF)
+    """
+    both = mirrored(maps[..., HALF:])
+    both += maps[..., :HALF]
+    return both.reshape(len(maps), CHANNELS, -1)
+
+
+def _unfolded(axes: Floats) -> Floats:
+    """Axes that give from whole maps what these give from folded ones."""
+    left = axes.reshape(len(axes), CHANNELS, ROWS, HALF)
+    return np.concatenate([left, mirrored(left)], axis=-1)
+
+
+def _motions(faces: Floats) -> Floats:
+    """How each face's folded maps change as it slides or tilts, as if it had such photos too."""
+    down, across = np.gradient(faces, axis=(2, 3))
+    tilt = (across * _DOWN - down * _ACROSS) / 5
+    return np.concatenate([_folded(down), 2 * _folded(across), _folded(tilt)])
 
 
 def _channel_whitening(changes: Floats) -> Floats:
@@ -55,21 +75,23 @@ def _channel_whitening(changes: Floats) -> Floats:
     return (vectors * gains) @ vectors.T
 
 
-def _relevance(means: Floats, changes: Floats, repeats: int) -> Floats:
+def _relevance(means: Floats, changes: Floats, photos: int) -> Floats:
     """For each cell, how much more people differ there than one person's photos do."""
+    people = len(means)
     between, within = (_smoothed(np.einsum("ncp,ncp->p", x, x)) for x in (means, changes))
-    if not (within.all() and between.all()):
-        return np.ones_like(between)
-    ratio = between / within
-    return (ratio / ratio.mean()) ** RELEVANCE
+    if not within.all():
+        return np.ones_like(within)
+    # Means of a few photos differ by chance too, which the last term takes off.
+    ratio = (between / people) / (within / (photos - people)) - people / photos
+    spread = np.sqrt(np.maximum(ratio, 0.01))
+    return spread / spread.mean()
 
 
 def _smoothed(cells: Floats) -> Floats:
-    down, across = (gaussian_rows(size, 1)[..., 0] for size in GRID)
-    return (down @ cells.reshape(GRID) @ across.T).ravel()
+    down, across = window_rows(ROWS, 1)[0], window_rows(HALF, 1)[0]
+    return (down @ cells.reshape(ROWS, HALF) @ across.T).ravel()
 
 
 def _oval() -> Floats:
-    y, x = (np.indices(GRID, np.float32) + 0.5).reshape(2, -1)
-    radius = np.hypot((y / ROWS - 0.55) / 0.5, (x / COLUMNS - 0.5) / 0.45)
-    return RIM + (1 - RIM) * np.exp(-(radius**4))
+    radius = np.hypot(_DOWN / (0.65 * ROWS), _ACROSS / (0.42 * COLUMNS))[:, :HALF]
+    return RIM + (1 - RIM) * np.exp(-(radius.ravel() ** 4))
