@@ -20,8 +20,6 @@ FOLDS = 4
 PHOTOS_EACH = 5  # so that nobody's hundred photos outweigh the other people
 ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
 TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
-# From the first of these counts of people who are not bundled to the second, the margin fades.
-ALONE, IN_COMPANY = 3, 10
 
 
 def checked_rate(rate: object) -> float:
@@ -45,31 +43,32 @@ def stranger_distances(
     features, person, is_bundled : the gallery's photos, whose each is, and which are bundled ones.
     """
     own = np.bincount(person, is_bundled) < np.bincount(person) / 2  # by person
-    used = _first_photos(person)
+    used = _ranks(person) < PHOTOS_EACH
     features, person = features[used], person[used]
     if background is not None:
-        used = _first_photos(background.person)
+        used = _ranks(background.person) < PHOTOS_EACH
         features = np.concatenate([features, background.features[used]])
         person = np.concatenate([person, background.person[used] + len(own)])
         own = np.pad(own, (0, background.person.max() + 1))
     if len(own) < 2:
         return np.empty(0)
-    room = _room(features, person, own)
+    room = _room(features, person, own) if own.any() and not own.all() else None
     # Own people are dealt first, so that every fold keeps most of them.
     fold = np.argsort(~own, kind="stable").argsort() % FOLDS
     if own.sum() == 1:
         fold[own] = -1
+    # Strangers stay further from one photo than from a mean, so nobody has more than the members.
+    learned = _ranks(person) < np.bincount(person)[own if own.any() else ~own].max()
     found = np.empty(0)
     for number in np.setdiff1d(fold, -1):
         out = fold[person] == number
-        gallery = enrol(features[~out], person[~out], settings)
-        strangers = features[out] + ~own[person[out], None] * room
+        gallery = enrol(features[learned & ~out], person[learned & ~out], settings)
+        strangers = features[out] if room is None else features[out] + ~own[person[out], None] * room
         found = np.append(found, gallery.person_distances(strangers).min(axis=1))
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    margins = METHODS[settings.method].margins
-    return np.sort(found) * np.interp(own.sum() or IN_COMPANY, (ALONE, IN_COMPANY), margins)
+    return np.sort(found) * (METHODS[settings.method].margin if room is not None else 1)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
@@ -85,10 +84,11 @@ def threshold_at(strangers: Floats, rate: float) -> float:
     return float(edge * min(rate / TAIL, 1) ** steepness)
 
 
-def _first_photos(person: Indices) -> Indices:
+def _ranks(person: Indices) -> Indices:
+    """How many photos of the same person come before each."""
     order = np.argsort(person, kind="stable")
     rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
-    return order[rank < PHOTOS_EACH]
+    return rank[order.argsort()]
 
 
 def _room(features: Numbers, person: Indices, own: NDArray[np.bool_]) -> Floats:
@@ -97,8 +97,6 @@ def _room(features: Numbers, person: Indices, own: NDArray[np.bool_]) -> Floats:
     It is their offset from the bundled people, less the share that other faces would have by
     chance (the James-Stein estimate).
     """
-    if own.all() or not own.any():
-        return np.zeros(features.shape[1], np.float32)
     means, counts = person_means(features, person), np.bincount(person)
     changes = (features - means[person])[~own[person]]
     within = np.vdot(changes, changes) / max((counts[~own] - 1).sum(), 1)

@@ -42,9 +42,8 @@ class Method:
     title: str
     summary: str
     module: str
-    # How near strangers in the members' own room come, over how near calibration sees them come:
-    # with up to three people of one's own in the gallery, and with ten or more.
-    margins: tuple[float, float]
+    # How near strangers in the members' room come, over how near bundled faces moved there do.
+    margin: float
     # With "n_neighbors" the nearest photos vote. Without, the person with the nearest mean wins.
     settings: tuple[str, ...] = ("n_components",)
 
@@ -62,20 +61,20 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margins=(0.7, 0.9),
+        margin=0.7,
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
     ),
     "fisherfaces": Method(
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margins=(0.6, 0.9),
+        margin=0.9,
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margins=(0.9, 1.1),
+        margin=1.05,
     ),
 }
 
