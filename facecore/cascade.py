@@ -5,12 +5,28 @@ from importlib.resources import files
 
 import cv2
 
-from facecore.alignment import Pose, overview
+from facecore.alignment import WIDTH, Pose, overview, view
 from facecore.arrays import Pixels
+from facecore.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.pool import Pool
-from facecore.refinement import refined
 
 CASCADE = str(files("cv2") / "data" / "haarcascade_frontalface_alt2.xml")
+WINDOW = 20  # pixels; the smallest face that the cascade sees
+TILT = 22  # degrees; the cascade itself allows about 12 either way
+# The photo's long side, the tilt, the largest face (0 for any) and the growth from one window to
+# the next. Time grows with the area, so large upright faces come first.
+SEARCHES = (
+    (64, 0, 0, 1.2),
+    (128, 0, 0, 1.12),
+    (128, TILT, 0, 1.12),
+    (128, -TILT, 0, 1.12),
+    (400, 0, 0, 1.2),
+    (320, TILT, 4 * WINDOW, 1.2),
+    (320, -TILT, 4 * WINDOW, 1.2),
+    (960, 0, 4 * WINDOW, 1.25),
+)
+CERTAIN = 8  # windows that agree in a close-up
+ALLOWANCE = 0.025  # of distance from face space, for each of them
 
 
 class Cascade:
@@ -20,11 +36,21 @@ class Cascade:
         self._classifiers = Pool(lambda: cv2.CascadeClassifier(CASCADE))
 
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
-        for side, degrees in ((128, 0), (160, 20), (160, -20), (min(640, max(pixels.shape)), 0)):
-            picture, frame = overview(pixels, side, 8, degrees)
+        for side, degrees, largest, growth in SEARCHES:
+            # The margin lets in a face that fills the frame.
+            picture, frame = overview(pixels, min(side, max(pixels.shape)), 6, degrees)
             with self._classifiers.borrowed() as classifier:
-                boxes = classifier.detectMultiScale(picture, 1.15, 3)
-            yield [frame.moved(complex(x + w / 2, y + h * 0.42), w / 92) for x, y, w, h in boxes]
+                boxes = classifier.detectMultiScale(picture, growth, 1, maxSize=(largest, largest))
+            yield [frame.moved(complex(x + w / 2, y + 0.44 * h), w / WIDTH) for x, y, w, h in boxes]
 
-    def confirmed(self, pixels: Pixels, pose: Pose) -> Pose | None:
-        return refined(pixels, pose)
+    def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
+        limit = SURELY_A_FACE + ALLOWANCE * self._agreeing_windows(pixels, refined)
+        if distance_of_pose(pixels, refined) < limit:
+            return refined
+        # A cap or a hand can lead refinement astray from a good find.
+        return rough if self._agreeing_windows(pixels, rough) >= CERTAIN else None
+
+    def _agreeing_windows(self, pixels: Pixels, pose: Pose) -> int:
+        close_up = view(pixels, pose.moved(8j, 3), (44, 44))
+        with self._classifiers.borrowed() as classifier:
+            return len(classifier.detectMultiScale(close_up, 1.1, 0, minSize=(22, 22)))

@@ -1,6 +1,7 @@
 """From a photo to its face crops: the one path that gallery and query photos both take."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -10,12 +11,15 @@ from facecore.alignment import Pose, aligned
 from facecore.arrays import Pixels, Shape
 from facecore.detection import Detector, detect, detector
 from facecore.errors import FacecoreError
+from facecore.faceness import distance_of_crop
 from facecore.images import Photo, resized
 
 Framing = Literal["auto", "crop", "detect"]
 Box = tuple[int, int, int, int]  # x, y, width, height, in the upright original's pixels
 
 LARGEST_SIDE = 300
+TALLEST_CROP = 240  # pixels; no camera takes a photo so small
+SURELY_A_CROP, MAYBE_A_CROP = 0.72, 0.85  # distances from face space
 
 
 class Face(NamedTuple):
@@ -37,11 +41,16 @@ def find_faces(
 
 def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) -> Iterator[Face]:
     """As `find_faces`, searching no further than the caller reads."""
-    if framing == "crop" or (framing == "auto" and (photo.is_crop or _is_crop(photo.pixels))):
-        yield Face(resized(photo.pixels, shape), (0, 0, *_original_size(photo)))
-        return
-    for pose in detect(photo.pixels, finder):
-        yield Face(aligned(photo.pixels, pose, shape), _box(photo, pose))
+    pixels = photo.pixels
+    poses: Iterator[Pose] | None = None
+    if framing == "auto" and not photo.is_crop:
+        poses = _poses_unless_crop(pixels, finder)
+    elif framing == "detect":
+        poses = detect(pixels, finder)
+    if poses is None:
+        yield Face(resized(pixels, shape), (0, 0, *_original_size(photo)))
+    else:
+        yield from (Face(aligned(pixels, pose, shape), _box(photo, pose)) for pose in poses)
 
 
 def manual_face(photo: Photo, box: Box, shape: Shape = STANDARD_SHAPE) -> Face:
@@ -64,9 +73,24 @@ def check_options(shape: Shape, framing: Framing = "auto") -> None:
         raise FacecoreError(f"Framing is auto, crop or detect, not {framing!r}.")
 
 
-def _is_crop(pixels: Pixels) -> bool:
+def _poses_unless_crop(pixels: Pixels, finder: Detector) -> Iterator[Pose] | None:
+    """The faces to align, or None where the photo is a face crop already."""
     height, width = pixels.shape
-    return height <= 200 and 0.78 <= width / height <= 1 and bool(np.ptp(pixels))
+    poses = detect(pixels, finder)
+    if not (width >= 16 and 0.7 <= width / height <= 1.05):
+        return poses
+    if height > TALLEST_CROP:  # a portrait, unless it is too tight for the detector
+        if main := next(poses, None):
+            return chain([main], poses)
+        return None if distance_of_crop(pixels) < SURELY_A_CROP else poses
+    distance = distance_of_crop(pixels)
+    if distance < SURELY_A_CROP:
+        return None
+    if distance > MAYBE_A_CROP:
+        return poses
+    main = next(poses, None)
+    has_room = main is not None and main.width < 0.75 * width
+    return chain([main], poses) if main and has_room else None
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

@@ -14,12 +14,12 @@ WORKERS = min(_CORES or 1, 8)
 
 
 class Pool(Generic[T]):
-    """Lends each object to one thread at a time, and makes no more than there are cores."""
+    """Lends each object to one thread at a time, and makes no more than `size`."""
 
-    def __init__(self, make: Callable[[], T]) -> None:
+    def __init__(self, make: Callable[[], T], size: int = WORKERS) -> None:
         self._make = make
         self._idle: list[T] = []
-        self._places = threading.Semaphore(WORKERS)
+        self._places = threading.Semaphore(size)
 
     @contextmanager
     def borrowed(self) -> Iterator[T]:

@@ -17,6 +17,7 @@ from facecore.pool import once
 
 NOSE = 8j  # patches centre here, so that hair and background have no say
 PATCH = (48, 48)
+WIDE, CLOSE = 76, 64  # how many pixels of the standard crop a patch spans
 ERRORS = np.array([3.5, 3.5, 0.08, 0.13])  # typical: x, y, log of size, tilt in radians
 MIRRORED = np.array([-1, 1, 1, -1])
 RIDGE = 2  # times the mean variance
@@ -33,6 +34,11 @@ def refined(pixels: Pixels, pose: Pose) -> Pose:
     return pose.moved(-NOSE)
 
 
+def close_edges(pixels: Pixels, pose: Pose) -> Floats:
+    """The edge directions from brows to mouth, (768,)."""
+    return np.asarray(_EDGES.compute(_patch(pixels, pose.moved(NOSE), CLOSE)))
+
+
 def bundled_poses() -> list[Pose]:
     with (files("facecore") / "data/att_landmarks.csv").open() as file:
         return [Pose.from_landmarks(row) for row in np.loadtxt(file, delimiter=",").view(complex)]
@@ -42,13 +48,13 @@ class _Stage:
     """Sees `span` pixels of the standard crop, and mends errors of `spread` times the typical."""
 
     def __init__(self, poses: list[Pose], span: int, spread: float, copies: int) -> None:
-        self.zoom = span / PATCH[0]
+        self.span = span
         random = np.random.default_rng(0)
         rows, corrections = [], []
         for image, pose in zip(bundled().images, poses, strict=True):
             for correction in random.normal(0, spread * ERRORS, (copies, 4)):
                 shift, zoom = _motion(correction)
-                patch = self.patch(image, pose.moved(NOSE).moved(zoom=1 / zoom).moved(-shift))
+                patch = _patch(image, pose.moved(NOSE, 1 / zoom).moved(-shift), span)
                 rows += [_EDGES.compute(patch), _EDGES.compute(patch[:, ::-1])]
                 corrections += [correction, correction * MIRRORED]
         edges = np.array(rows)
@@ -58,12 +64,13 @@ class _Stage:
         scatter[np.diag_indices_from(scatter)] += RIDGE * scatter.diagonal().mean()
         self.weights = np.linalg.solve(scatter, edges.T @ np.array(corrections, np.float32))
 
-    def patch(self, pixels: Pixels, pose: Pose) -> Pixels:
-        return view(pixels, pose.moved(zoom=self.zoom), PATCH)
-
     def corrected(self, pixels: Pixels, pose: Pose) -> Pose:
-        edges = _EDGES.compute(self.patch(pixels, pose))
+        edges = _EDGES.compute(_patch(pixels, pose, self.span))
         return pose.moved(*_motion((edges - self.mean) @ self.weights))
+
+
+def _patch(pixels: Pixels, pose: Pose, span: int) -> Pixels:
+    return view(pixels, pose.moved(zoom=span / PATCH[0]), PATCH)
 
 
 def _motion(correction: Floats) -> tuple[complex, complex]:
@@ -74,4 +81,4 @@ def _motion(correction: Floats) -> tuple[complex, complex]:
 @once
 def _stages() -> tuple[_Stage, _Stage]:
     poses = bundled_poses()
-    return _Stage(poses, span=76, spread=1.4, copies=1), _Stage(poses, 64, spread=0.6, copies=2)
+    return _Stage(poses, WIDE, spread=1.4, copies=1), _Stage(poses, CLOSE, spread=0.6, copies=2)

@@ -8,11 +8,10 @@ import numpy as np
 from facecore.alignment import Points, Pose, middle, overview, view
 from facecore.arrays import Pixels
 from facecore.pool import Pool
-from facecore.refinement import refined
 
-QUICK_SIDE, THOROUGH_SIDE = 128, 800  # of the photo as it is searched
+QUICK_SIDES, THOROUGH_SIDE = (96, 256), 1024  # of the photo as it is searched
 CLOSE_UP, CLOSE_UP_ZOOM = (96, 96), 1.5
-POSSIBLE, CERTAIN = 0.5, 0.8  # the scores needed in a search, and then in the close-up
+POSSIBLE, CERTAIN = 0.6, 0.8  # the scores needed in a search, and then in the close-up
 
 
 class YuNet:
@@ -26,25 +25,27 @@ class YuNet:
         def network() -> cv2.FaceDetectorYN:
             return cv2.FaceDetectorYN.create("onnx", weights, no_config, CLOSE_UP, POSSIBLE)
 
-        # A network lays out its memory anew for each size of picture, so close-ups have their own.
-        self._searchers, self._inspectors = Pool(network), Pool(network)
+        # A network keeps the memory of its largest picture, so only one gets large pictures.
+        self._small, self._large = Pool(network), Pool(network, size=1)
 
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
-        for side in (QUICK_SIDE, min(THOROUGH_SIDE, 2 * max(pixels.shape))):
+        searches = [(side, self._small) for side in QUICK_SIDES]
+        if max(pixels.shape) > QUICK_SIDES[-1]:
+            searches.append((min(THOROUGH_SIDE, max(pixels.shape)), self._large))
+        for side, networks in searches:
             picture, frame = overview(pixels, side)
             yield [
                 Pose.from_landmarks(frame.centre + frame.step * points)
-                for points, _ in _detect(self._searchers, picture)
+                for points, _ in _detect(networks, picture)
             ]
 
-    def confirmed(self, pixels: Pixels, pose: Pose) -> Pose | None:
-        points, score = self.close_look(pixels, pose)
+    def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
+        points, score = self.close_look(pixels, rough)
         if score < CERTAIN:
             return None
-        seen = Pose.from_landmarks(points)
-        exact = refined(pixels, seen)
         # The bundled faces teach nothing about profiles or masks, where refinement may wander.
-        return exact if exact.distance(seen) < 10 else seen
+        seen = Pose.from_landmarks(points)
+        return refined if refined.distance(seen) < 8 else seen
 
     def close_look(self, pixels: Pixels, pose: Pose) -> tuple[Points, float]:
         """Landmarks, (4,), and score, averaged over an upright close-up and its mirror image."""
@@ -52,7 +53,7 @@ class YuNet:
         picture = view(pixels, frame, CLOSE_UP)
         sightings, scores = [], []
         for mirrored in (False, True):
-            found = _detect(self._inspectors, picture[:, ::-1] if mirrored else picture)
+            found = _detect(self._small, picture[:, ::-1] if mirrored else picture)
             if not found:
                 return pose.landmarks, 0
             points, score = min(found, key=lambda face: abs(face[0].mean() - middle(CLOSE_UP)))
