@@ -74,6 +74,9 @@ def _strengths(images: Pixels) -> Floats:
 
 def _levelled(strengths: Floats) -> Floats:
     """Every cell near one contrast, so that a cheek in shadow counts like one in the sun."""
+    # Focus and sensor noise set how fine edges compare with coarse ones, so that goes first.
+    sizes = strengths.reshape(len(strengths), 2, len(WAVELENGTHS), -1)
+    strengths = (sizes / (sizes.mean(axis=(1, 3), keepdims=True) + 1e-6)).reshape(strengths.shape)
     contrast = np.sqrt(np.square(strengths).mean(axis=1, keepdims=True))
     floor = QUIET * contrast.mean(axis=(2, 3), keepdims=True) + 1e-6
     maps = (strengths / (contrast + floor)) ** np.float32(1 / 3)

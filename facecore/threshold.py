@@ -63,7 +63,9 @@ def stranger_distances(
     for number in np.setdiff1d(fold, -1):
         out = fold[person] == number
         gallery = enrol(features[learned & ~out], person[learned & ~out], settings)
-        strangers = features[out] if room is None else features[out] + ~own[person[out], None] * room
+        strangers = (
+            features[out] if room is None else features[out] + ~own[person[out], None] * room
+        )
         found = np.append(found, gallery.person_distances(strangers).min(axis=1))
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:

@@ -1,0 +1,66 @@
+"""The research sets as the benchmarks use them: each person's first photos train, the rest test."""
+
+import io
+import math
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from facecore.dataset import Dataset
+from facecore.loading import load_dataset, load_files
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("FACECORE_TEST_DATA", ROOT / "../shared/data"))
+
+
+def att() -> Dataset:
+    return load_dataset(_folder("att_faces"))
+
+
+def georgia_tech(yunet: bool) -> Dataset:
+    return _load("georgia_tech", lambda person: sorted(person.glob("*.jpg")), yunet)
+
+
+def yale_b() -> Dataset:
+    """From the most frontal light to light from behind."""
+
+    def turn_of_light(photo: Path) -> tuple[float, str]:
+        angles = re.findall(r"[AE]([+-]\d+)", photo.name)
+        return -round(math.prod(math.cos(math.radians(int(a))) for a in angles), 9), photo.name
+
+    return _load("yale_b", lambda person: sorted(person.glob("*_P00A*.pgm"), key=turn_of_light))
+
+
+def lfw() -> Dataset:
+    """The first ten photos of everybody who has ten."""
+
+    def first_ten(person: Path) -> list[Path]:
+        photos = sorted(person.glob("*.jpg"))
+        return photos[:10] if len(photos) >= 10 else []
+
+    return _load("lfw", first_ten)
+
+
+def _folder(name: str) -> Path:
+    if not (DATA / name).is_dir():
+        raise SystemExit(f"{DATA / name} is missing. Point FACECORE_TEST_DATA at the face sets.")
+    return DATA / name
+
+
+def _load(name: str, photos_of: Callable[[Path], list[Path]], yunet: bool = True) -> Dataset:
+    files = [
+        (f"{person.name}/{number}{photo.suffix}", io.BytesIO(photo.read_bytes()))
+        for person in sorted(_folder(name).iterdir())
+        for number, photo in enumerate(photos_of(person), 1)
+    ]
+    models = Path(os.environ.get("FACECORE_MODELS", ROOT / ".models"))
+    if yunet and not any(models.glob("*.onnx")):
+        raise SystemExit(f"YuNet is not in {models}. Point FACECORE_MODELS at its folder.")
+    with (
+        TemporaryDirectory() as empty,
+        patch.dict(os.environ, FACECORE_MODELS=str(models) if yunet else empty),
+    ):
+        return load_files(files)
