@@ -25,8 +25,7 @@ SEARCHES = (
     (320, -TILT, 4 * WINDOW, 1.2),
     (960, 0, 4 * WINDOW, 1.25),
 )
-CERTAIN = 8  # windows that agree in a close-up
-ALLOWANCE = 0.025  # of distance from face space, for each of them
+ALLOWANCE = 0.12  # of distance from face space, for each window that agrees in a close-up
 
 
 class Cascade:
@@ -44,13 +43,10 @@ class Cascade:
             yield [frame.moved(complex(x + w / 2, y + 0.44 * h), w / WIDTH) for x, y, w, h in boxes]
 
     def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
-        limit = SURELY_A_FACE + ALLOWANCE * self._agreeing_windows(pixels, refined)
-        if distance_of_pose(pixels, refined) < limit:
-            return refined
-        # A cap or a hand can lead refinement astray from a good find.
-        return rough if self._agreeing_windows(pixels, rough) >= CERTAIN else None
-
-    def _agreeing_windows(self, pixels: Pixels, pose: Pose) -> int:
-        close_up = view(pixels, pose.moved(8j, 3), (44, 44))
+        close_up = view(pixels, refined.moved(8j, 3), (44, 44))
         with self._classifiers.borrowed() as classifier:
-            return len(classifier.detectMultiScale(close_up, 1.1, 0, minSize=(22, 22)))
+            windows = len(classifier.detectMultiScale(close_up, 1.1, 0, minSize=(22, 22)))
+        # A photo has few places for a large face, so a large find is seldom chance.
+        trust = windows * (0.1 + refined.width / max(pixels.shape))
+        limit = SURELY_A_FACE + ALLOWANCE * trust
+        return refined if distance_of_pose(pixels, refined) < limit else None
