@@ -94,7 +94,7 @@ def stranger_rows(rooms: dict[str, Dataset]) -> Iterator[Row]:
 def stranger_trial(
     faces: Dataset, method: str, size: int, added: bool, galleries: int = GALLERIES
 ) -> tuple[Names, Names, np.ndarray]:
-    """Over many galleries, who each test photo shows, its name or "", and whether it is a member's."""
+    """For each gallery and test photo: who it shows, its name or "", and if it is a member's."""
     split = holdout(faces, per_person=5)
     truth = np.concatenate([faces.labels[split.test], split.faceless])
     people, random = list(faces.people), np.random.default_rng(size)

@@ -1,11 +1,13 @@
 """How strong the edges of a face are, by place, size and direction, whatever the light."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import cv2
 import numpy as np
 
 from facecore.arrays import Floats, Pixels
+from facecore.pool import WORKERS
 
 HEIGHT, WIDTH = 80, 64  # every photo is measured at this size
 STEP = 2  # pixels between measurements
@@ -18,15 +20,20 @@ ENVELOPE = 0.5  # a filter's standard deviation, in wavelengths
 POOLING = 2.0  # a cell's standard deviation, in pixels
 GAMMA = 0.2
 QUIET = 0.7  # cells fainter than this share of the photo's mean contrast stay faint
-BATCH = 4  # photos at a time, so that the responses stay in the processor's cache
+BATCH = 8  # photos at a time, so that their maps stay in the processor's cache
 
 
 def edge_maps(images: Pixels) -> Floats:
     """Gabor magnitudes, (photos, height, width) -> (photos, CHANNELS, ROWS, COLUMNS)."""
     maps = np.empty((len(images), CHANNELS, *GRID), np.float32)
-    for start in range(0, len(images), BATCH):
+
+    def fill(start: int) -> None:
         batch = slice(start, start + BATCH)
-        maps[batch] = _levelled(_strengths(images[batch]).transpose(2, 0, 1, 3))
+        maps[batch] = _levelled(np.stack([_strengths(image) for image in images[batch]]))
+
+    # Each product is too small for BLAS to share out, so the photos are shared out instead.
+    with ThreadPoolExecutor(WORKERS) as workers:
+        list(workers.map(fill, range(0, len(images), BATCH)))
     return maps
 
 
@@ -52,24 +59,21 @@ def window_rows(size: int, spread: float, step: int = 1, frequency: float = 0) -
     return rows.round(8).astype(np.float32)  # subnormal numbers would slow every product
 
 
-def _strengths(images: Pixels) -> Floats:
-    """(CHANNELS, ROWS, photos, COLUMNS)"""
-    small = [
-        cv2.resize(image.astype(np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-        for image in images
-    ]
+def _strengths(image: Pixels) -> Floats:
+    """(height, width) -> (CHANNELS, ROWS, COLUMNS)"""
+    small = cv2.resize(image.astype(np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     # Light multiplies a face. Near the logarithm it adds instead, and the filters ignore that.
-    grey = (np.stack(small, axis=1) + 1) ** np.float32(GAMMA)
-    grey -= grey.mean(axis=(0, 2), keepdims=True)
+    grey = (small + 1) ** np.float32(GAMMA)
+    grey -= grey[0, 0]  # a blank frame gives zeros, not magnified rounding
     # A round Gabor filter is a row filter times a column filter, so it is two matrix products,
     # and their four real parts give both a slant and its mirror image.
     across, down, pool_across, pool_down = _filters()
-    rows = (grey.reshape(-1, WIDTH) @ across).reshape(2, CHANNELS // 2, HEIGHT, -1)
-    (cos_cos, cos_sin), (sin_cos, sin_sin) = down[:, None] @ rows
-    squares = np.concatenate([cos_cos - sin_sin, cos_cos + sin_sin]) ** 2
-    squares += np.concatenate([sin_cos + cos_sin, sin_cos - cos_sin]) ** 2
-    lines = pool_down @ np.sqrt(squares, out=squares)
-    return (lines.reshape(-1, WIDTH // STEP) @ pool_across).reshape(CHANNELS, ROWS, -1, COLUMNS)
+    parts = (down[:, None] @ (grey @ across)).reshape(4, -1, WIDTH // STEP)
+    cos_cos, cos_sin, sin_cos, sin_sin = parts
+    left, right = magnitudes = np.empty_like(parts[:2])
+    cv2.magnitude(cos_cos - sin_sin, sin_cos + cos_sin, left)
+    cv2.magnitude(cos_cos + sin_sin, sin_cos - cos_sin, right)
+    return pool_down @ magnitudes.reshape(CHANNELS, -1, WIDTH // STEP) @ pool_across
 
 
 def _levelled(strengths: Floats) -> Floats:

@@ -44,30 +44,36 @@ class Gallery:
         """The basis, (components, features). Where the features are pixels, its rows are faces."""
         return self.space.components
 
-    def photo_distances(self, features: Numbers) -> Floats:
-        """From each query to each known photo, (queries, photos)."""
-        if not self.votes:
-            return relative_distances(self.space.project(features), self.points)
-        return distances(self.space.project(features), self.points, self.settings.metric)
+    def to_photos(self, weights: Floats) -> Floats:
+        """Distances from projected queries to each known photo, (queries, photos)."""
+        if self.votes:
+            return distances(weights, self.points, self.settings.metric)
+        return relative_distances(weights, self.points)
 
-    def person_distances(self, features: Numbers) -> Floats:
-        """To each person's nearest photo where photos vote, or else their mean, (queries, people)."""
+    def to_people(self, weights: Floats) -> Floats:
+        """To each person's mean or, where photos vote, their nearest photo, (queries, people)."""
         if not self.votes:
-            return relative_distances(self.space.project(features), self._means)
+            return relative_distances(weights, self._means)
         order = np.argsort(self.person, kind="stable")
         starts = np.searchsorted(self.person[order], np.arange(len(self.people)))
-        return np.minimum.reduceat(self.photo_distances(features)[:, order], starts, axis=1)
+        return np.minimum.reduceat(self.to_photos(weights)[:, order], starts, axis=1)
+
+    def person_distances(self, features: Numbers) -> Floats:
+        """From each described photo to each person, (queries, people). Lower is closer."""
+        return np.concatenate([self.to_people(weights) for weights in self._projected(features)])
 
     def predict(self, features: Numbers) -> Names:
-        """The name of each query, (queries,), taking it to be somebody known."""
-        blocks = np.array_split(features, 1 + len(features) // BLOCK)
-        return self.people[np.concatenate([self._winners(block) for block in blocks])]
+        """The name for each described photo, (queries,), taking it to be somebody known."""
+        winners = [self._winners(weights) for weights in self._projected(features)]
+        return self.people[np.concatenate(winners)]
 
-    def _winners(self, features: Numbers) -> Indices:
-        if not self.votes:
-            return self.person_distances(features).argmin(axis=1)
-        voters = nearest(self.photo_distances(features), self.settings.n_neighbors)
-        return vote(self.person[voters])
+    def _projected(self, features: Numbers) -> list[Floats]:
+        return np.array_split(self.space.project(features), 1 + len(features) // BLOCK)
+
+    def _winners(self, weights: Floats) -> Indices:
+        if self.votes:
+            return vote(self.person[nearest(self.to_photos(weights), self.settings.n_neighbors)])
+        return self.to_people(weights).argmin(axis=1)
 
     @cached_property
     def _means(self) -> Floats:

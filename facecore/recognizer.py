@@ -1,19 +1,22 @@
 """A method, a gallery and a threshold: from a photo to a name, or to "unknown"."""
 
+from collections.abc import Iterator, Sized
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from facecore import storage
-from facecore.arrays import Floats, Progress, Shape, silent
+from facecore.arrays import Pixels, Progress, Shape, silent
 from facecore.background import NOBODY, background_for, bundled_people
+from facecore.cropping import Box, Framing, find_faces
 from facecore.dataset import Dataset
 from facecore.errors import FacecoreError
 from facecore.gallery import BLOCK, Gallery, describe, enrol
+from facecore.images import Photo, Source, read_photo
 from facecore.methods import Settings
 from facecore.neighbors import nearest, vote
 from facecore.threshold import checked_rate, stranger_distances, threshold_at
@@ -43,7 +46,7 @@ class Match:
     nearest: str
     distance: float
     threshold: float
-    box: Any
+    box: Box | None
     neighbors: tuple[Neighbor, ...]
 
 
@@ -112,11 +115,8 @@ class Recognizer:
         other.false_accept_rate = checked_rate(false_accept_rate)
         return other
 
-    def identify(self, photo: Any, framing: Any = "auto") -> list[Match]:
+    def identify(self, photo: Source | Photo, framing: Framing = "auto") -> list[Match]:
         """One match for each face in a photo, which is anything that `read_photo` reads."""
-        from facecore.cropping import find_faces
-        from facecore.images import Photo, read_photo
-
         shape = self.shape
         faces = find_faces(photo if isinstance(photo, Photo) else read_photo(photo), shape, framing)
         matches = self.match([face.crop for face in faces])
@@ -124,21 +124,17 @@ class Recognizer:
 
     def match(self, crops: ArrayLike) -> list[Match]:
         """One match for each aligned face, (faces, height, width)."""
-        gallery, threshold = self.gallery, self.threshold
-        if hasattr(crops, "__len__") and not len(crops):
+        shape = self.shape
+        if isinstance(crops, Sized) and not len(crops):
             return []
         images = Dataset(crops).images
-        if images.shape[1:] != self.shape:
+        if images.shape[1:] != shape:
             raise FacecoreError(
-                f"The crops have shape {images.shape[1:]} and the gallery's have {self.shape}. "
+                f"The crops have shape {images.shape[1:]} and the gallery's have {shape}. "
                 "Resize them, or use `identify`."
             )
-        matches = []
-        for start in range(0, len(images), BLOCK):
-            features = describe(images[start : start + BLOCK], self.settings)
-            rows = gallery.person_distances(features), gallery.photo_distances(features)
-            matches += [self._answer(*row, threshold) for row in zip(*rows, strict=True)]
-        return matches
+        blocks = np.array_split(images, 1 + len(images) // BLOCK)
+        return [match for block in blocks for match in self._matches(block)]
 
     def save(self, path: str | PathLike[str]) -> None:
         storage.write(path, self._model, self.false_accept_rate)
@@ -156,21 +152,22 @@ class Recognizer:
             raise FacecoreError("The recognizer knows nobody yet. Call `fit` or `load` first.")
         return self._fitted
 
-    def _answer(self, to_people: Floats, to_photos: Floats, threshold: float) -> Match:
-        gallery = self.gallery
+    def _matches(self, images: Pixels) -> Iterator[Match]:
+        gallery, threshold = self.gallery, self.threshold
+        weights = gallery.space.project(describe(images, self.settings))
+        to_people, to_photos = gallery.to_people(weights), gallery.to_photos(weights)
         voters = self.settings.n_neighbors if gallery.votes else 0
-        photos = nearest(to_photos, max(voters, NEIGHBORS_SHOWN))
-        neighbors = tuple(
-            Neighbor(int(photo), str(gallery.labels[photo]), float(to_photos[photo]))
-            for photo in photos
-        )
-        closest = winner = to_people.argmin()
-        within = photos[:voters][to_photos[photos[:voters]] <= np.float64(threshold)]
-        if len(within):
-            winner = vote(gallery.person[within])[()]
-        distance = float(to_people[closest])
-        name = str(gallery.people[winner]) if distance <= threshold else None
-        return Match(name, str(gallery.people[closest]), distance, threshold, None, neighbors)
+        closest_photos = nearest(to_photos, max(voters, NEIGHBORS_SHOWN)).tolist()
+        for by_person, by_photo, photos in zip(to_people, to_photos, closest_photos, strict=True):
+            neighbors = tuple(
+                Neighbor(i, str(gallery.labels[i]), float(by_photo[i])) for i in photos
+            )
+            winner = closest = int(by_person.argmin())
+            if ballots := [one.index for one in neighbors[:voters] if one.distance <= threshold]:
+                winner = int(vote(gallery.person[ballots]))
+            distance = float(by_person[closest])
+            name = str(gallery.people[winner]) if distance <= threshold else None
+            yield Match(name, str(gallery.people[closest]), distance, threshold, None, neighbors)
 
 
 def _part(progress: Progress, first: int, last: int) -> Progress:

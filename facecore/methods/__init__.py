@@ -25,7 +25,7 @@ class Space(NamedTuple):
 
     def project(self, features: Numbers) -> Floats:
         """(photos, features) -> (photos, components)"""
-        blocks = np.array_split(features, 1 + len(features) // 1024)  # bounds the centred copy
+        blocks = np.array_split(features, 1 + len(features) // 128)  # bounds the centred copy
         return np.concatenate([(block - self.mean) @ self.components.T for block in blocks])
 
 

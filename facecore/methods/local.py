@@ -14,7 +14,9 @@ RIM = 0.3  # the weight of hair and background, where the middle of the face has
 WHITENING = 0.6  # 1 would leave the channels uncorrelated, and 0 as they are
 
 # Each cell's place, in cells from the centre.
-_DOWN, _ACROSS = np.indices(GRID, np.float32) - np.float32([[[ROWS - 1]], [[COLUMNS - 1]]]) / 2
+_DOWN, _ACROSS = np.meshgrid(
+    *(np.arange(size, dtype=np.float32) - (size - 1) / 2 for size in GRID), indexing="ij"
+)
 
 
 def describe(images: Pixels, settings: Settings) -> Floats:
