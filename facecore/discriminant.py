@@ -8,7 +8,7 @@ from facecore.spectrum import SMALL, leading_eigenpairs
 # Added to the scatter within people in every direction, as a share of a mean's squared length.
 SHRINKAGE = 0.1
 # An axis is scaled down once people spread along it by more than this times the average.
-LEVELLING = 2.0
+LEVELLING = 3.0
 
 
 def person_means(rows: Floats, person: Indices) -> Floats:

@@ -9,18 +9,17 @@ import numpy as np
 from facecore.arrays import Floats, Pixels
 from facecore.pool import WORKERS
 
-HEIGHT, WIDTH = 80, 64  # every photo is measured at this size
-STEP = 2  # pixels between measurements
-CELL = 4  # pixels between the cells that pool them
+HEIGHT, WIDTH = 84, 72  # every photo is measured at this size
+STEP = 3  # pixels between measurements
+CELL = 6  # pixels between the cells that pool them
 GRID = ROWS, COLUMNS = HEIGHT // CELL, WIDTH // CELL
-WAVELENGTHS = (4.0, 5.7, 8.0, 11.3)
+WAVELENGTHS = (3.3, 4.9, 7.3, 10.9)
 SLANTS = 4  # each is measured leaning left and leaning right, which makes 8 directions
 CHANNELS = 2 * len(WAVELENGTHS) * SLANTS
 ENVELOPE = 0.5  # a filter's standard deviation, in wavelengths
-POOLING = 2.0  # a cell's standard deviation, in pixels
-GAMMA = 0.2
+POOLING = 3.0  # a cell's standard deviation, in pixels
 QUIET = 0.7  # cells fainter than this share of the photo's mean contrast stay faint
-BATCH = 8  # photos at a time, so that their maps stay in the processor's cache
+BATCH = 16  # photos at a time, so that their maps stay in the processor's cache
 
 
 def edge_maps(images: Pixels) -> Floats:
@@ -62,8 +61,8 @@ def window_rows(size: int, spread: float, step: int = 1, frequency: float = 0) -
 def _strengths(image: Pixels) -> Floats:
     """(height, width) -> (CHANNELS, ROWS, COLUMNS)"""
     small = cv2.resize(image.astype(np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    # Light multiplies a face. Near the logarithm it adds instead, and the filters ignore that.
-    grey = (small + 1) ** np.float32(GAMMA)
+    # Light multiplies a face. In the logarithm it adds instead, and the filters ignore that.
+    grey = np.log(small + 1)
     grey -= grey[0, 0]  # a blank frame gives zeros, not magnified rounding
     # A round Gabor filter is a row filter times a column filter, so it is two matrix products,
     # and their four real parts give both a slant and its mirror image.

@@ -10,8 +10,9 @@ from facecore.methods import Settings, Space
 DEFAULT_COMPONENTS = 500
 HALF = COLUMNS // 2
 MOVED_PEOPLE = 300  # more than these add nothing to what is known about misalignment
-RIM = 0.3  # the weight of hair and background, where the middle of the face has 1
-WHITENING = 0.6  # 1 would leave the channels uncorrelated, and 0 as they are
+DROP, SLIDE, TILT = 0.7, 1.4, 0.15  # the misalignment to allow for, in cells, cells and radians
+RIM = 0.6  # the weight of hair and background, where the middle of the face has 1
+WHITENING = 0.7  # 1 would leave the channels uncorrelated, and 0 as they are
 
 # Each cell's place, in cells from the centre.
 _DOWN, _ACROSS = np.meshgrid(
@@ -66,8 +67,8 @@ def _unfolded(axes: Floats) -> Floats:
 def _motions(faces: Floats) -> Floats:
     """How each face's folded maps change as it slides or tilts, as if it had such photos too."""
     down, across = np.gradient(faces, axis=(2, 3))
-    tilt = (across * _DOWN - down * _ACROSS) / 5
-    return np.concatenate([_folded(down), 2 * _folded(across), _folded(tilt)])
+    tilt = across * _DOWN - down * _ACROSS
+    return _folded(np.concatenate([DROP * down, SLIDE * across, TILT * tilt]))
 
 
 def _channel_whitening(changes: Floats) -> Floats:
