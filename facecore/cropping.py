@@ -1,7 +1,6 @@
 """From a photo to its face crops: the one path that gallery and query photos both take."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -11,15 +10,16 @@ from facecore.alignment import Pose, aligned
 from facecore.arrays import Pixels, Shape
 from facecore.detection import Detector, detect, detector
 from facecore.errors import FacecoreError
-from facecore.faceness import distance_of_crop
+from facecore.faceness import SURELY_A_FACE, distance_of_crop, distance_of_pose
 from facecore.images import Photo, resized
 
 Framing = Literal["auto", "crop", "detect"]
 Box = tuple[int, int, int, int]  # x, y, width, height, in the upright original's pixels
 
 LARGEST_SIDE = 300
-TALLEST_CROP = 240  # pixels; no camera takes a photo so small
-SURELY_A_CROP, MAYBE_A_CROP = 0.72, 0.85  # distances from face space
+NARROWEST_CROP, TALLEST_CROP = 16, 240  # pixels; no camera takes a photo so small
+# Distances from face space. Light from one side hides half a face and casts edges of its own.
+SURELY_A_CROP, MAYBE_A_CROP, MAYBE_A_SIDE_LIT_CROP = 0.72, 0.85, 0.91
 
 
 class Face(NamedTuple):
@@ -42,15 +42,11 @@ def find_faces(
 def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) -> Iterator[Face]:
     """As `find_faces`, searching no further than the caller reads."""
     pixels = photo.pixels
-    poses: Iterator[Pose] | None = None
-    if framing == "auto" and not photo.is_crop:
-        poses = _poses_unless_crop(pixels, finder)
-    elif framing == "detect":
-        poses = detect(pixels, finder)
-    if poses is None:
+    if framing == "crop" or (framing == "auto" and (photo.is_crop or _is_crop(pixels, finder))):
         yield Face(resized(pixels, shape), (0, 0, *_original_size(photo)))
     else:
-        yield from (Face(aligned(pixels, pose, shape), _box(photo, pose)) for pose in poses)
+        for pose in detect(pixels, finder):
+            yield Face(aligned(pixels, pose, shape), _box(photo, pose))
 
 
 def manual_face(photo: Photo, box: Box, shape: Shape = STANDARD_SHAPE) -> Face:
@@ -73,24 +69,25 @@ def check_options(shape: Shape, framing: Framing = "auto") -> None:
         raise FacecoreError(f"Framing is auto, crop or detect, not {framing!r}.")
 
 
-def _poses_unless_crop(pixels: Pixels, finder: Detector) -> Iterator[Pose] | None:
-    """The faces to align, or None where the photo is a face crop already."""
+def _is_crop(pixels: Pixels, finder: Detector) -> bool:
     height, width = pixels.shape
-    poses = detect(pixels, finder)
-    if not (width >= 16 and 0.7 <= width / height <= 1.05):
-        return poses
+    if width < NARROWEST_CROP or not 0.7 <= width / height <= 1.05:
+        return False
     if height > TALLEST_CROP:  # a portrait, unless it is too tight for the detector
-        if main := next(poses, None):
-            return chain([main], poses)
-        return None if distance_of_crop(pixels) < SURELY_A_CROP else poses
+        return _large_face(pixels, finder) is None and distance_of_crop(pixels) < SURELY_A_CROP
     distance = distance_of_crop(pixels)
     if distance < SURELY_A_CROP:
-        return None
-    if distance > MAYBE_A_CROP:
-        return poses
-    main = next(poses, None)
-    has_room = main is not None and main.width < 0.75 * width
-    return chain([main], poses) if main and has_room else None
+        return True
+    darker, brighter = sorted(half.mean() for half in np.array_split(pixels, 2, axis=1))
+    if distance > (MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP):
+        return False
+    face = _large_face(pixels, finder)
+    has_room = face and face.width < 0.75 * width and distance_of_pose(pixels, face) < SURELY_A_FACE
+    return not has_room
+
+
+def _large_face(pixels: Pixels, finder: Detector) -> Pose | None:
+    return next(detect(pixels, finder, searches=2), None)
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Protocol
 
 from facecore.alignment import Pose, middle
@@ -35,8 +36,11 @@ def _detector(model: bytes | None) -> Detector:
     return Cascade() if model is None else YuNet(model)
 
 
-def detect(pixels: Pixels, finder: Detector) -> Iterator[Pose]:
-    """Every face, the main one first. A caller who takes only that is spared the slow search."""
+def detect(pixels: Pixels, finder: Detector, searches: int | None = None) -> Iterator[Pose]:
+    """Every face, the main one first. A caller who takes only that is spared the slow search.
+
+    `searches` stops after so many, which leaves out the small faces.
+    """
 
     def off_centre(pose: Pose) -> float:
         offset = pose.centre - middle(pixels.shape)
@@ -47,7 +51,7 @@ def detect(pixels: Pixels, finder: Detector) -> Iterator[Pose]:
 
     found: list[Pose] = []
     main = None
-    for candidates in finder.searches(pixels):
+    for candidates in islice(finder.searches(pixels), searches):
         for rough in sorted(candidates, key=prominence, reverse=True):
             if any(map(rough.overlaps, found)):
                 continue

@@ -72,13 +72,11 @@ def people_of(paths: Sequence[str]) -> list[str]:
     in_files = [_name_in_file(stem) for stem in stems]
     chains = [_telling_folders(path) for path in paths]
     in_folders = _person_folders(chains)
-    if len(set(in_folders) - {None}) == 1:
-        folder = next(filter(None, in_folders))
-        inside = [i for i, name in enumerate(in_folders) if name]
-        named_alike = all(stems[i].startswith(f"{folder}_") for i in inside)
-        several_names = len({in_files[i] for i in inside} - {None}) > 1
-        if not named_alike and (several_names or _COLLECTION.search(folder)):
-            in_folders = [None] * len(paths)  # it only wraps a flat set
+    folders = set(in_folders) - {None}
+    if len(folders) == 1:
+        inside = [stem for stem, folder in zip(stems, in_folders, strict=True) if folder]
+        if _wraps_a_flat_set(folders.pop() or "", inside):
+            in_folders = [None] * len(paths)
     archives = [next(filter(_ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
     several = len(set(archives)) > 1  # as in Ann.zip and Bo.zip
     names = [
@@ -102,14 +100,22 @@ def _person_folders(chains: list[tuple[str, ...]]) -> list[str | None]:
     with_photos = set(chains) - {()}
     below = Counter(chain[:depth] for chain in with_photos for depth in range(1, len(chain) + 1))
     people = {chain for chain in with_photos if below[chain] < len(with_photos)}
-    wrappers = {chain for chain in with_photos - people if len(with_photos) > 1}
+    if len(people) < 2:  # one person, with an album at most
+        people = with_photos
 
     def owner(chain: tuple[str, ...]) -> str | None:
-        if not chain or chain in wrappers:
-            return None
-        return next((name for i, name in enumerate(chain, 1) if chain[:i] in people), chain[-1])
+        return next((name for i, name in enumerate(chain, 1) if chain[:i] in people), None)
 
     return [owner(chain) for chain in chains]
+
+
+def _wraps_a_flat_set(folder: str, stems: list[str]) -> bool:
+    """Whether the only folder is a collection's, and not one person's."""
+    if all(stem.startswith(f"{folder}_") for stem in stems):
+        return False
+    names = [_name_in_file(stem) for stem in stems]
+    names_people = len(set(names)) > 1 and all(names)
+    return names_people or bool(_COLLECTION.search(folder))
 
 
 def _name_in_file(stem: str) -> str | None:

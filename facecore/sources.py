@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
@@ -158,6 +158,8 @@ def _tar_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
     file.seek(0)
     archive = stack.enter_context(tarfile.open(fileobj=file, tarinfo=CheckedHeader))  # noqa: SIM115
 
+    _count_crowded_headers(archive)
+
     def read(member: tarfile.TarInfo) -> bytes:
         stream = archive.extractfile(member)
         return stream.read() if stream else b""
@@ -170,3 +172,11 @@ def _tar_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
         if member.isreg():
             members.append(Entry(_unicode(member.name), member.size, partial(read, member)))
     return members
+
+
+def _count_crowded_headers(archive: tarfile.TarFile) -> None:
+    """Refuse a flood of tiny members without parsing it. Photos end this at the first megabyte."""
+    stream, count = cast(BinaryIO, archive.fileobj), 0
+    while (headers := stream.read(MEGABYTE).count(b"ustar")) > 400:
+        count += headers
+        check_totals(count, 0)
