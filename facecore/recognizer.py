@@ -36,7 +36,7 @@ class Neighbor(NamedTuple):
 class Match:
     """The answer for one face.
 
-    name : None for an unknown face, whose `distance` is over the `threshold`.
+    name : None for an unknown face, whose `distance` is not below the `threshold`.
     nearest : the closest person, however far, at `distance`.
     box : where the face is in the photo; None for a crop that was given as one.
     neighbors : the nearest known photos, nearest first.
@@ -106,7 +106,7 @@ class Recognizer:
 
     @property
     def threshold(self) -> float:
-        """The greatest distance at which a face gets a name."""
+        """The distance below which a face gets a name."""
         return threshold_at(self._model.strangers, self.false_accept_rate)
 
     def at_rate(self, false_accept_rate: float) -> Self:
@@ -163,10 +163,10 @@ class Recognizer:
                 Neighbor(i, str(gallery.labels[i]), float(by_photo[i])) for i in photos
             )
             winner = closest = int(by_person.argmin())
-            if ballots := [one.index for one in neighbors[:voters] if one.distance <= threshold]:
+            if ballots := [one.index for one in neighbors[:voters] if one.distance < threshold]:
                 winner = int(vote(gallery.person[ballots]))
             distance = float(by_person[closest])
-            name = str(gallery.people[winner]) if distance <= threshold else None
+            name = str(gallery.people[winner]) if distance < threshold else None
             yield Match(name, str(gallery.people[closest]), distance, threshold, None, neighbors)
 
 

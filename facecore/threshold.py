@@ -60,7 +60,7 @@ def stranger_distances(
     # Strangers stay further from one photo than from a mean, so nobody has more than the members.
     learned = _ranks(person) < np.bincount(person)[own if own.any() else ~own].max()
     found = np.empty(0)
-    for number in np.setdiff1d(fold, -1):
+    for number in np.setdiff1d(fold, -1).tolist():
         out = fold[person] == number
         gallery = enrol(features[learned & ~out], person[learned & ~out], settings)
         strangers = (
@@ -78,7 +78,8 @@ def threshold_at(strangers: Floats, rate: float) -> float:
 
     A few hundred photos cannot show one in a thousand, so below `TAIL` a power law is followed.
     """
-    strangers = strangers[strangers > 0]  # a photo under two names says nothing about strangers
+    # One photo under two names is at no distance, which says nothing about strangers.
+    strangers = strangers[strangers > 1e-3 * strangers.max(initial=0)]
     if not len(strangers):
         return 0.0
     edge = np.quantile(strangers, max(rate, TAIL))

@@ -74,7 +74,7 @@ METHODS = {
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margin=1.1,
+        margin=1.12,
     ),
 }
 
