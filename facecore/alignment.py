@@ -75,7 +75,9 @@ def view(pixels: Pixels, pose: Pose, shape: Shape) -> Pixels:
     matrix = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     warped = cv2.warpAffine(pixels, matrix, fine[::-1], None, flags, cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(warped, shape[::-1], interpolation=cv2.INTER_AREA), np.uint8)
+    if fineness > 1:
+        warped = cv2.resize(warped, shape[::-1], interpolation=cv2.INTER_AREA)
+    return np.asarray(warped, np.uint8)
 
 
 def overview(pixels: Pixels, side: int, margin: int = 0, degrees: float = 0) -> tuple[Pixels, Pose]:

@@ -42,11 +42,17 @@ def find_faces(
 def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) -> Iterator[Face]:
     """As `find_faces`, searching no further than the caller reads."""
     pixels = photo.pixels
-    if framing == "crop" or (framing == "auto" and (photo.is_crop or _is_crop(pixels, finder))):
-        yield Face(resized(pixels, shape), (0, 0, *_original_size(photo)))
+    height, width = pixels.shape
+    could_be_crop = framing == "auto" and width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05
+    declared = framing == "crop" or (framing == "auto" and photo.is_crop)
+    if declared or (could_be_crop and height <= TALLEST_CROP and _is_crop(pixels, finder)):
+        yield _whole(photo, shape)
     else:
+        pose = None
         for pose in detect(pixels, finder):
             yield Face(aligned(pixels, pose, shape), _box(photo, pose))
+        if pose is None and could_be_crop and distance_of_crop(pixels) < SURELY_A_CROP:
+            yield _whole(photo, shape)  # large, but too tight for the detector
 
 
 def manual_face(photo: Photo, box: Box, shape: Shape = STANDARD_SHAPE) -> Face:
@@ -70,24 +76,21 @@ def check_options(shape: Shape, framing: Framing = "auto") -> None:
 
 
 def _is_crop(pixels: Pixels, finder: Detector) -> bool:
-    height, width = pixels.shape
-    if width < NARROWEST_CROP or not 0.7 <= width / height <= 1.05:
-        return False
-    if height > TALLEST_CROP:  # a portrait, unless it is too tight for the detector
-        return _large_face(pixels, finder) is None and distance_of_crop(pixels) < SURELY_A_CROP
     distance = distance_of_crop(pixels)
     if distance < SURELY_A_CROP:
         return True
     darker, brighter = sorted(half.mean() for half in np.array_split(pixels, 2, axis=1))
     if distance > (MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP):
         return False
-    face = _large_face(pixels, finder)
-    has_room = face and face.width < 0.75 * width and distance_of_pose(pixels, face) < SURELY_A_FACE
-    return not has_room
+    # In doubt, it is a crop unless it shows a clear face with room around it.
+    face = next(detect(pixels, finder, searches=2), None)
+    if face is None or face.width > 0.75 * pixels.shape[1]:
+        return True
+    return distance_of_pose(pixels, face) > SURELY_A_FACE
 
 
-def _large_face(pixels: Pixels, finder: Detector) -> Pose | None:
-    return next(detect(pixels, finder, searches=2), None)
+def _whole(photo: Photo, shape: Shape) -> Face:
+    return Face(resized(photo.pixels, shape), (0, 0, *_original_size(photo)))
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

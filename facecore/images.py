@@ -7,6 +7,7 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+import cv2
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
@@ -128,7 +129,9 @@ def _photo(image: Image.Image) -> Photo:
     is_crop = image.info.get(CROP_MARK) == f"{width}x{height}"
     factor = max(max(width, height) // LONG_SIDE, 1)
     image.draft("L", (max(width // factor, 1), max(height // factor, 1)))
-    with _one_huge_photo if image.width * image.height > _HUGE_PIXELS else nullcontext():
+    # A progressive JPEG is held whole, however small it is decoded.
+    held = width * height if image.info.get("progressive") else image.width * image.height
+    with _one_huge_photo if held > _HUGE_PIXELS else nullcontext():
         image.load()
         turn = _TO_UPRIGHT.get(_orientation(image))
         grey = _grey(image).reduce(max(max(image.size) // LONG_SIDE, 1))
@@ -146,12 +149,13 @@ def _orientation(image: Image.Image) -> int:
 
 def _grey(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
+        levels = np.array(image, np.float32)
+        np.nan_to_num(levels, copy=False, posinf=0).clip(0, out=levels)
         # Files do not say how many of their bits they use: scanners put 12 into 16.
         whites = (1, 255, 4095, 65535) if image.mode == "F" else (255, 4095, 65535)
         brightest = float(levels.max())
         white = next((white for white in whites if brightest <= white), brightest)
-        return Image.fromarray((levels * (255 / white)).round().astype(np.uint8))
+        return Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / white))
     if image.mode == "LAB":
         return image.getchannel("L")
     if image.has_transparency_data:

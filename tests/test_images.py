@@ -34,6 +34,7 @@ def test_every_format_is_known_by_its_content(kind):
         (PICTURE.astype(np.uint16) * 257, "PNG"),
         (PICTURE.astype(np.uint16) * 257, "PPM"),
         (PICTURE.astype(np.uint16) * 16, "TIFF"),
+        ((PICTURE.astype(np.uint16) * 257).astype(">u2"), "TIFF"),
         (PICTURE.astype(np.float32) / 255, "TIFF"),
     ],
 )
