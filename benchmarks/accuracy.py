@@ -43,7 +43,7 @@ def main() -> None:
             "tested",
             *PEERS,
             *(f"`{name}`" for name in METHODS),
-            "`local`, unseen people",
+            "`local`, other people",
         ],
         (accuracy_row(*entry) for entry in sets),
     )
@@ -55,7 +55,7 @@ def main() -> None:
             "gallery",
             "strangers named",
             "members right",
-            "the same, unseen people",
+            "the same, other people",
         ],
         stranger_rows(rooms),
     )
@@ -70,8 +70,8 @@ def accuracy_row(title: str, faces: Dataset, per_person: int) -> Row:
         name: np.pad(names == faces.labels[split.test], (0, len(split.faceless)))
         for name, names in answers.items()
     }
-    unseen = _percent(right["local"][_unseen(faces, truth)])
-    return [title, str(len(truth)), *map(_percent, right.values()), unseen]
+    others = _percent(right["local"][_other_people(faces, truth)])
+    return [title, str(len(truth)), *map(_percent, right.values()), others]
 
 
 def stranger_rows(rooms: dict[str, Dataset]) -> Iterator[Row]:
@@ -80,14 +80,18 @@ def stranger_rows(rooms: dict[str, Dataset]) -> Iterator[Row]:
     for method, detector, added in cases:
         for size in (1, 3, 10):
             truth, answer, member = stranger_trial(rooms[detector], method, size, added)
-            named, right, unseen = answer != "", answer == truth, _unseen(rooms[detector], truth)
+            named, right, others = (
+                answer != "",
+                answer == truth,
+                _other_people(rooms[detector], truth),
+            )
             yield [
                 f"`{method}`",
                 detector,
                 f"{size} + AT&T" if added else str(size),
                 _percent(named[~member]),
                 _percent(right[member]),
-                f"{_percent(named[~member & unseen])} and {_percent(right[member & unseen])}",
+                f"{_percent(named[~member & others])} and {_percent(right[member & others])}",
             ]
 
 
@@ -128,7 +132,7 @@ def _peer_answers(peer: str, faces: Dataset, split: Split) -> Names:
     return people[[model.predict(image)[0] for image in faces.images[split.test]]]
 
 
-def _unseen(faces: Dataset, names: Names) -> np.ndarray:
+def _other_people(faces: Dataset, names: Names) -> np.ndarray:
     """Whether each is not among the first, fourth, seventh ... people, who served development."""
     return ~np.isin(names, list(faces.people)[::3])
 

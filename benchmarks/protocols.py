@@ -31,7 +31,10 @@ def yale_b() -> Dataset:
         angles = re.findall(r"[AE]([+-]\d+)", photo.name)
         return -round(math.prod(math.cos(math.radians(int(a))) for a in angles), 9), photo.name
 
-    return _load("yale_b", lambda person: sorted(person.glob("*_P00A*.pgm"), key=turn_of_light))
+    def photos(person: Path) -> list[Path]:
+        return sorted(person.glob("*_P00A*.pgm"), key=turn_of_light)
+
+    return _load("yale_b", photos, yunet=False)
 
 
 def lfw() -> Dataset:
@@ -41,7 +44,7 @@ def lfw() -> Dataset:
         photos = sorted(person.glob("*.jpg"))
         return photos[:10] if len(photos) >= 10 else []
 
-    return _load("lfw", first_ten)
+    return _load("lfw", first_ten, yunet=True)
 
 
 def _folder(name: str) -> Path:
@@ -50,7 +53,7 @@ def _folder(name: str) -> Path:
     return DATA / name
 
 
-def _load(name: str, photos_of: Callable[[Path], list[Path]], yunet: bool = True) -> Dataset:
+def _load(name: str, photos_of: Callable[[Path], list[Path]], yunet: bool) -> Dataset:
     files = [
         (f"{person.name}/{number}{photo.suffix}", io.BytesIO(photo.read_bytes()))
         for person in sorted(_folder(name).iterdir())

@@ -31,9 +31,11 @@ def discriminant_axes(means: Floats, variations: Floats, count: int | None = Non
         return means[:0]
     ridge += 1e-5 * float(np.vdot(variations, variations))  # keeps look-alikes solvable in float32
     steady = _discounted(means, variations, ridge)
-    spreads, vectors = leading_eigenpairs(steady @ means.T, count)
+    gram = steady @ means.T
+    average = float(gram.trace()) / max(min(len(means) - 1, means.shape[1]), 1)
+    spreads, vectors = leading_eigenpairs(gram, count)
     # Levelling keeps one strong contrast, such as between two cameras, from drowning the others.
-    scales = np.sqrt(spreads * (spreads + LEVELLING * spreads.sum() / max(len(spreads), 1)))
+    scales = np.sqrt(spreads * (spreads + LEVELLING * average))
     return (vectors / scales).T @ steady
 
 

@@ -17,10 +17,10 @@ BLOCK = 512  # photos handled at a time, which bounds memory and paces progress
 
 
 class Background(NamedTuple):
-    """Other people, who show a small gallery what faces are like and are never named."""
+    """More photos for a method to learn from, which do not become known photos."""
 
     features: Numbers  # (photos, features)
-    person: Indices  # (photos,) numbered from 0 without gaps
+    person: Indices  # (photos,) a place in the gallery's people or, for others, the numbers after
 
 
 class Gallery:
@@ -83,7 +83,7 @@ class Gallery:
 def describe(images: Pixels, settings: Settings, progress: Progress = silent) -> Numbers:
     """What the method measures in each photo, (photos, features). It learns nothing from them."""
     steps = METHODS[settings.method].steps
-    first = steps.describe(images[:1], settings)
+    first = steps.describe(np.zeros((1, *images.shape[1:]), np.uint8), settings)
     features = np.empty((len(images), first.shape[1]), first.dtype)
     for start in range(0, len(images), BLOCK):
         features[start : start + BLOCK] = steps.describe(images[start : start + BLOCK], settings)
@@ -99,9 +99,9 @@ def enrol(
     if names.shape != (len(features),) or not len(features):
         raise FacecoreError("A gallery needs at least one photo, and one name for each.")
     rows, person = features, numbered(names)[1]
-    if background is not None:
+    if background is not None and len(background.person):
         rows = np.concatenate([features, background.features])
-        person = np.concatenate([person, background.person + person.max() + 1])
+        person = np.concatenate([person, background.person])
     space = METHODS[settings.method].steps.learn(rows, person, settings)
     return Gallery(settings, space, space.project(features), names)
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from facecore import storage
 from facecore.arrays import Pixels, Progress, Shape, silent
-from facecore.background import NOBODY, background_for, bundled_people
+from facecore.background import NO_COPY, background_for, bundled_originals
 from facecore.cropping import Box, Framing, find_faces
 from facecore.dataset import Dataset
 from facecore.errors import FacecoreError
@@ -79,14 +79,14 @@ class Recognizer:
         if not isinstance(dataset, Dataset):
             raise FacecoreError("Fit on a Dataset: load_dataset(path) or Dataset(images, labels).")
         features = describe(dataset.images, self.settings, _part(progress, 0, 30))
-        copied = bundled_people(dataset)
-        background = background_for(dataset, copied, self.settings)
+        originals = bundled_originals(dataset)
+        background = background_for(dataset, originals, self.settings)
         gallery = enrol(features, dataset.labels, self.settings, background)
         progress(70, 100)
         strangers = stranger_distances(
             features,
             gallery.person,
-            copied != NOBODY,
+            originals != NO_COPY,
             self.settings,
             background,
             _part(progress, 70, 99),

@@ -17,6 +17,7 @@ from facecore.methods import METHODS, Settings
 from facecore.pca import Numbers
 
 FOLDS = 4
+NEVER = -1
 PHOTOS_EACH = 5  # so that nobody's hundred photos outweigh the other people
 ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
 TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
@@ -35,7 +36,7 @@ def stranger_distances(
     person: Indices,
     is_bundled: NDArray[np.bool_],
     settings: Settings,
-    background: Background | None = None,
+    background: Background,
     progress: Progress = silent,
 ) -> Floats:
     """How far strangers' photos are expected to be from the nearest person, ascending.
@@ -43,34 +44,29 @@ def stranger_distances(
     features, person, is_bundled : the gallery's photos, whose each is, and which are bundled ones.
     """
     own = np.bincount(person, is_bundled) < np.bincount(person) / 2  # by person
-    used = _ranks(person) < PHOTOS_EACH
-    features, person = features[used], person[used]
-    if background is not None:
-        used = _ranks(background.person) < PHOTOS_EACH
-        features = np.concatenate([features, background.features[used]])
-        person = np.concatenate([person, background.person[used] + len(own)])
-        own = np.pad(own, (0, background.person.max() + 1))
+    person = np.concatenate([person, background.person])
+    own = np.pad(own, (0, person.max() + 1 - len(own)))
     if len(own) < 2:
         return np.empty(0)
-    room = _room(features, person, own) if own.any() and not own.all() else None
-    # Own people are dealt first, so that every fold keeps most of them.
-    fold = np.argsort(~own, kind="stable").argsort() % FOLDS
-    if own.sum() == 1:
-        fold[own] = -1
+    used = _ranks(person) < PHOTOS_EACH
+    first, rest = np.split(used, [len(features)])
+    features, person = np.concatenate([features[first], background.features[rest]]), person[used]
+
+    stands_in = ~own[person] & own.any()  # by photo
+    room = _room(features, person, own) if stands_in.any() else np.zeros(1, np.float32)
     # Strangers stay further from one photo than from a mean, so nobody has more than the members.
-    learned = _ranks(person) < np.bincount(person)[own if own.any() else ~own].max()
+    learned = _ranks(person) < np.bincount(person[~stands_in]).max()
+    fold = _folds(own)[person]
     found = np.empty(0)
-    for number in np.setdiff1d(fold, -1).tolist():
-        out = fold[person] == number
+    for number in np.setdiff1d(fold, NEVER).tolist():
+        out = fold == number
         gallery = enrol(features[learned & ~out], person[learned & ~out], settings)
-        strangers = (
-            features[out] if room is None else features[out] + ~own[person[out], None] * room
-        )
-        found = np.append(found, gallery.person_distances(strangers).min(axis=1))
+        distances = gallery.person_distances(features[out] + stands_in[out, None] * room)
+        found = np.append(found, distances.min(axis=1))
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return np.sort(found) * (METHODS[settings.method].margin if room is not None else 1)
+    return np.sort(found) * np.interp(stands_in.mean(), (0, 1), METHODS[settings.method].margins)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
@@ -85,6 +81,12 @@ def threshold_at(strangers: Floats, rate: float) -> float:
     edge = np.quantile(strangers, max(rate, TAIL))
     steepness = np.log(edge / strangers[strangers <= edge]).mean()  # Hill's estimate
     return float(edge * min(rate / TAIL, 1) ** steepness)
+
+
+def _folds(own: NDArray[np.bool_]) -> Indices:
+    """When each person is left out. Own people are dealt evenly, and the only one always stays."""
+    fold = np.argsort(~own, kind="stable").argsort() % FOLDS
+    return np.where(own & (own.sum() == 1), NEVER, fold)
 
 
 def _ranks(person: Indices) -> Indices:

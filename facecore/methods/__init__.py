@@ -42,8 +42,9 @@ class Method:
     title: str
     summary: str
     module: str
-    # How near strangers in the members' room come, over how near bundled faces moved there do.
-    margin: float
+    # How near real strangers come, over how near calibration sees them come: where it leaves out
+    # the gallery's own people, and where bundled faces stand in for them.
+    margins: tuple[float, float]
     # With "n_neighbors" the nearest photos vote. Without, the person with the nearest mean wins.
     settings: tuple[str, ...] = ("n_components",)
 
@@ -61,20 +62,20 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margin=0.7,
+        margins=(0.9, 0.7),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
     ),
     "fisherfaces": Method(
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margin=0.9,
+        margins=(1.1, 0.8),
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margin=1.12,
+        margins=(0.9, 1.14),
     ),
 }
 
