@@ -9,6 +9,7 @@ from facecore.alignment import WIDTH, Pose, overview, view
 from facecore.arrays import Pixels
 from facecore.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.pool import Pool
+from facecore.refinement import NOSE, refined
 
 CASCADE = str(files("cv2") / "data" / "haarcascade_frontalface_alt2.xml")
 WINDOW = 20  # pixels; the smallest face that the cascade sees
@@ -42,11 +43,12 @@ class Cascade:
                 boxes = classifier.detectMultiScale(picture, growth, 1, maxSize=(largest, largest))
             yield [frame.moved(complex(x + w / 2, y + 0.44 * h), w / WIDTH) for x, y, w, h in boxes]
 
-    def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
-        close_up = view(pixels, refined.moved(8j, 3), (44, 44))
+    def confirmed(self, pixels: Pixels, rough: Pose) -> Pose | None:
+        pose = refined(pixels, rough)
+        close_up = view(pixels, pose.moved(NOSE, 3), (44, 44))
         with self._classifiers.borrowed() as classifier:
             windows = len(classifier.detectMultiScale(close_up, 1.1, 0, minSize=(22, 22)))
         # A photo has few places for a large face, so a large find is seldom chance.
-        trust = windows * (0.1 + refined.width / max(pixels.shape))
+        trust = windows * (0.1 + pose.width / max(pixels.shape))
         limit = SURELY_A_FACE + ALLOWANCE * trust
-        return refined if distance_of_pose(pixels, refined) < limit else None
+        return pose if windows and distance_of_pose(pixels, pose) < limit else None

@@ -8,9 +8,7 @@ from typing import Protocol
 from facecore.alignment import Pose, middle
 from facecore.arrays import Pixels
 from facecore.cascade import Cascade
-from facecore.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.model_file import yunet_model
-from facecore.refinement import refined
 from facecore.yunet import YuNet
 
 
@@ -22,8 +20,8 @@ class Detector(Protocol):
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
         """Rough poses of possible faces, from ever more thorough searches."""
 
-    def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
-        """For a find that is unlike the bundled faces: its pose, or None if it is no face."""
+    def confirmed(self, pixels: Pixels, rough: Pose) -> Pose | None:
+        """The exact pose after a closer look, or None if that shows no face."""
 
 
 def detector() -> Detector:
@@ -55,17 +53,10 @@ def detect(pixels: Pixels, finder: Detector, searches: int | None = None) -> Ite
         for rough in sorted(candidates, key=prominence, reverse=True):
             if any(map(rough.overlaps, found)):
                 continue
-            pose = _confirmed(pixels, rough, finder)
+            pose = finder.confirmed(pixels, rough)
             if pose is None or any(map(pose.overlaps, found)):
                 continue
             found.append(pose)
             if main is None and off_centre(pose) < 0.2:
                 yield (main := max(found, key=prominence))
     yield from (pose for pose in sorted(found, key=prominence, reverse=True) if pose is not main)
-
-
-def _confirmed(pixels: Pixels, rough: Pose, finder: Detector) -> Pose | None:
-    pose = refined(pixels, rough)
-    if distance_of_pose(pixels, pose) < SURELY_A_FACE:
-        return pose
-    return finder.second_look(pixels, rough, pose)

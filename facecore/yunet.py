@@ -7,7 +7,9 @@ import numpy as np
 
 from facecore.alignment import Points, Pose, middle, overview, view
 from facecore.arrays import Pixels
+from facecore.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.pool import Pool
+from facecore.refinement import NOSE, refined
 
 QUICK_SIDES, THOROUGH_SIDE = (96, 256), 1024  # of the photo as it is searched
 CLOSE_UP, CLOSE_UP_ZOOM = (96, 96), 1.5
@@ -39,17 +41,20 @@ class YuNet:
                 for points, _ in _detect(networks, picture)
             ]
 
-    def second_look(self, pixels: Pixels, rough: Pose, refined: Pose) -> Pose | None:
+    def confirmed(self, pixels: Pixels, rough: Pose) -> Pose | None:
+        pose = refined(pixels, rough)
+        if distance_of_pose(pixels, pose) < SURELY_A_FACE:
+            return pose
         points, score = self.close_look(pixels, rough)
         if score < CERTAIN:
             return None
         # The bundled faces teach nothing about profiles or masks, where refinement may wander.
         seen = Pose.from_landmarks(points)
-        return refined if refined.distance(seen) < 8 else seen
+        return pose if pose.distance(seen) < 8 else seen
 
     def close_look(self, pixels: Pixels, pose: Pose) -> tuple[Points, float]:
         """Landmarks, (4,), and score, averaged over an upright close-up and its mirror image."""
-        frame = pose.moved(8j, CLOSE_UP_ZOOM)
+        frame = pose.moved(NOSE, CLOSE_UP_ZOOM)
         picture = view(pixels, frame, CLOSE_UP)
         sightings, scores = [], []
         for mirrored in (False, True):
