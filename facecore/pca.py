@@ -60,7 +60,7 @@ def centred(X: Numbers) -> tuple[Floats, Floats]:
 
 def signs(components: Floats) -> Floats:
     """An axis has no direction, so choose one: each row's largest entry becomes positive."""
-    flipped = -components.min(axis=1) > components.max(axis=1)
+    flipped = -components.min(axis=1, initial=0) > components.max(axis=1, initial=0)
     return np.where(flipped, -1, 1).astype(components.dtype)
 
 

@@ -22,6 +22,6 @@ def leading_eigenpairs(gram: Floats, count: int | None = None) -> tuple[Floats, 
         wanted = (size - count, size - 1) if 4 * count < size else None
         driver = "evr" if wanted else "evd"
         values, vectors = eigh(gram.T, subset_by_index=wanted, driver=driver, check_finite=False)
-    floor = max(values[-1], 0) * NEGLIGIBLE_ROUNDINGS * np.finfo(gram.dtype).eps
+    floor = values.max(initial=0) * NEGLIGIBLE_ROUNDINGS * np.finfo(gram.dtype).eps
     kept = min(count, np.count_nonzero(values > floor))
     return values[::-1][:kept].copy(), vectors[:, ::-1][:, :kept].copy()

@@ -84,7 +84,7 @@ def settle(page: Page) -> None:
     page.wait_for_function(
         """() => {
             const drawn = document.querySelector('[data-test-script-state=notRunning]')
-                && document.querySelector('[data-testid=stPageLink]')
+                && document.querySelector('[data-testid=stPageLink], [data-testid=stImage]')
                 && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]');
             window.drawnSince = drawn ? window.drawnSince ?? performance.now() : null;
             if (!drawn || performance.now() - window.drawnSince < 350) return false;

@@ -13,9 +13,9 @@ _KEEPER = browser.component("keeper")
 
 
 @st.fragment
-def keep(visitor: Visitor) -> None:
+def keep() -> None:
     """Order the browser to "restore" in a new session, and to "save" or "erase" on a change."""
-    state = st.session_state
+    state, visitor = st.session_state, Visitor.current()
     if visitor.unsaved:
         visitor.unsaved = False
         order = {"order": "erase", "id": secrets.token_hex(8)}

@@ -51,7 +51,7 @@ def run() -> None:
     if visitor.page != page.title:
         runtime.free_uploads()
     visitor.page = page.title
-    keeper.keep(visitor)
+    keeper.keep()
     notices, status = st.empty(), st.empty()
     try:
         _run.workspace = sidebar.workspace(visitor, status)
@@ -72,6 +72,7 @@ def run() -> None:
     )
     if notes := [*sidebar.link_problems(link), *visitor.take_notices()]:
         notices.info(" ".join(notes), icon=":material/info:")
+    runtime.drop_private_widgets()
     runtime.start_housekeeping()
 
 

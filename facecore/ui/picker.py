@@ -7,6 +7,7 @@ import streamlit as st
 
 from facecore.arrays import Pixels
 from facecore.images import resized
+from facecore.ui.visitor import Visitor
 from facecore.ui.workspace import Workspace
 
 MOST_OPTIONS = 500
@@ -33,7 +34,10 @@ def uploads(space: Workspace) -> list[Pick]:
 
 
 def pick(space: Workspace, label: str, name: str, *, training: bool = True, start: int = 0) -> Pick:
-    """A chooser that lists uploads first, and turns to a new upload by itself."""
+    """A chooser that lists uploads first.
+
+    Choosers with one name share their choice across pages.
+    """
     key, state = f"private face {name}", st.session_state
     own = {upload.label: upload for upload in uploads(space)}
     labels, split = space.photo_labels(), space.split()
@@ -41,18 +45,18 @@ def pick(space: Workspace, label: str, name: str, *, training: bool = True, star
     photos = {labels[index]: index for index in indices}
     options = [*own, *photos]
 
-    fresh = state.get(f"{key} round") != space.visitor.upload_round and own and not start
-    if fresh or not (state.get(key) in own or state.get(key) in photos):
-        state[key] = options[min(start, len(options) - 1)]
-    state[f"{key} round"] = space.visitor.upload_round
+    chosen = space.visitor.chosen.get(name, "")
+    if chosen not in own and chosen not in photos:
+        chosen = options[min(start, len(options) - 1)]
     with st.container(horizontal=True):
         if len(options) > MOST_OPTIONS:
             sought = st.text_input("Find a name", key=f"{key} search", width=130).casefold()
-            matches = list(islice((o for o in options if sought in o.casefold()), MOST_OPTIONS))
-            if matches and sought and sought not in state[key].casefold():
-                state[key] = matches[0]
-            options = matches if state[key] in matches else [state[key], *matches]
-        chosen = st.selectbox(label, options, key=key, persist_state="session")
+            options = list(islice((o for o in options if sought in o.casefold()), MOST_OPTIONS))
+            if options and sought not in chosen.casefold():
+                chosen = options[0]
+            options = options if chosen in options else [chosen, *options]
+        state[key] = chosen
+        st.selectbox(label, options, key=key, on_change=lambda: choose(name, state[key]))
     if chosen in own:
         return own[chosen]
     index = photos[chosen]
@@ -61,5 +65,5 @@ def pick(space: Workspace, label: str, name: str, *, training: bool = True, star
 
 def choose(name: str, label: object) -> None:
     """Set a chooser from a callback. `pick` checks the label."""
-    st.session_state[f"private face {name}"] = str(label)
+    Visitor.current().chosen[name] = str(label)
     st.session_state[f"private face {name} search"] = ""

@@ -37,6 +37,19 @@ def has_uploads() -> bool:
     return bool(context.uploaded_file_mgr.file_storage.get(context.session_id))
 
 
+def drop_private_widgets() -> None:
+    """Streamlit keeps the options and callbacks of every widget that a session has ever shown.
+
+    Those that hold a visitor's data have keys that start with "private", and go once they are gone.
+    """
+    context: Any = get_script_run_ctx()
+    known = context.session_state._state._new_widget_state.widget_metadata
+    shown = [name for name in context.shared.widget_ids_this_run.snapshot() if "-private" in name]
+    for name in [name for name in known if "-private" in name]:
+        if not any(widget in name for widget in shown):
+            del known[name]
+
+
 def collect_soon() -> None:
     """Have what was just dropped freed, even where it sits in a reference cycle."""
     _untidy.set()
@@ -99,5 +112,9 @@ async def _close_absent(runtime: Runtime, absent_since: dict[str, float]) -> Non
             >= LIMITS.idle_seconds - 3 * SWEEP_SECONDS
         ):
             runtime.close_session(session_id)
+            # The server's loop may still refer to the session, so empty it.
+            session.session_state._new_widget_state.widget_metadata.clear()
             session.session_state.clear()
+            session._client_state.Clear()
+            session._browser_queue.clear()
             collect_soon()

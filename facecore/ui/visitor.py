@@ -40,6 +40,7 @@ class Visitor:
     people: Dataset | None = None
     queries: list[Query] = field(default_factory=list)
     skipped: tuple[Skipped, ...] = ()  # from the last upload of people
+    chosen: dict[str, str] = field(default_factory=dict)  # the label in each face chooser
     cache: Cache = field(default_factory=Cache)
     page: str = ""
     upload_round: int = 0  # part of every uploader's key, so that a new round empties them
@@ -87,18 +88,19 @@ class Visitor:
     def set_queries(self, queries: list[Query]) -> None:
         check_room(sum(picture.nbytes for query in queries for picture in query.pictures))
         self.queries = queries
+        self.chosen.clear()  # so that the choosers turn to the new faces
 
     def crop_by_hand(self, query: Query, face: Face) -> None:
         if query.person is None:
             done = replace(query, faces=(face,), preview=None)
-            self.queries = [done if other is query else other for other in self.queries]
+            self.set_queries([done if other is query else other for other in self.queries])
         else:
             self.add(Dataset([face.crop], [query.person], [query.file]))
             self.queries = [other for other in self.queries if other is not query]
 
     def forget(self) -> None:
         self._set_people(None)
-        self.queries, self.skipped, self.assets = [], (), {}
+        self.queries, self.skipped, self.chosen, self.assets = [], (), {}, {}
         self.upload_round += 1
 
     def take_notices(self) -> list[str]:

@@ -74,43 +74,43 @@ def bring(page, tag, photos):
 
 def test_two_visitors_never_meet_and_forgetting_frees_everything(observed, visitor, photos):
     first, second = (visitor(f"{observed.url}/people") for _ in range(2))
-    bring(first, "qq1", photos(1, 1, 2, 3, 4, 5, 1))
-    bring(second, "qq2", [*photos(2, 1, 2, 3), *photos(1, 1)])
-    expect(first.get_by_role("heading", name="qq1-name")).to_be_visible()
+    bring(first, "marker~1", photos(1, 1, 2, 3, 4, 5, 1))
+    bring(second, "marker~2", [*photos(2, 1, 2, 3), *photos(1, 1)])
+    expect(first.get_by_role("heading", name="marker~1-name")).to_be_visible()
     expect(second.get_by_role("heading", name="Unknown")).to_be_visible()
     for title in PAGES:
-        for page, other in ((first, "qq2"), (second, "qq1")):
+        for page, other in ((first, "marker~2"), (second, "marker~1")):
             go_to(page, title)
             assert other not in page.content()
-            assert "qq" not in page.url
+            assert "marker" not in page.url
     downloaded(first, "Download as a zip")
     for url in first.requests + second.requests:
         assert url.startswith((observed.url, "data:", "blob:"))
         assert not url.startswith(f"{observed.url}/media/")
-    assert observed.holders("qq1-name")
-    assert observed.lets_go_of("qq1-metadata")
+    assert observed.holders("marker~1-name")
+    assert observed.lets_go_of("marker~1-metadata")
     ticket, record = first.evaluate(STORED)
     assert ticket
-    assert "qq1" not in record
+    assert "marker~1" not in record
 
     # Files that still wait for a name are forgotten too.
-    first.locator("input[type=file]").set_input_files(tagged(photos(1, 6)[0], "qq1"))
+    first.locator("input[type=file]").set_input_files(tagged(photos(1, 6)[0], "marker~1"))
     expect(first.get_by_text("Type the person's name")).to_be_visible()
     first.get_by_role("button", name="Forget my photos").last.click()
     expect(first.get_by_text("Nobody here yet")).to_be_visible()
-    assert observed.lets_go_of("qq1")
+    assert observed.lets_go_of("marker~1")
     assert first.evaluate(STORED) == [None]
-    expect(second.get_by_text("qq2-name", exact=True)).to_be_visible()
-    assert "qq" not in (observed.folder / "log").read_text()
+    expect(second.get_by_text("marker~2-name", exact=True)).to_be_visible()
+    assert "marker~" not in (observed.folder / "log").read_text()
     assert not [path for path in (observed.folder / "temporary").rglob("*") if path.is_file()]
 
 
 def test_a_closed_tab_is_freed_though_nobody_else_comes(observed, visitor, photos):
     page = visitor(f"{observed.url}/people")
-    bring(page, "qq3", photos(3, 1, 2, 3))
-    assert observed.holders("qq3")
+    bring(page, "marker~3", photos(3, 1, 2, 3))
+    assert observed.holders("marker~3")
     page.close()
-    assert observed.lets_go_of("qq3")
+    assert observed.lets_go_of("marker~3")
 
 
 def test_text_stays_text(server, visitor, photos):
@@ -127,7 +127,7 @@ def test_text_stays_text(server, visitor, photos):
             expect(page.get_by_role("alert")).to_contain_text("![x](pixel.png) www.x.test")
         if title == "Accuracy":
             page.get_by_role("tab", name="Mistakes").click()
-            expect(page.locator(".ytick").first).to_contain_text(HOSTILE[:15])
+            expect(page.locator(".ytick text").first).to_contain_text(HOSTILE[:15])
             settle(page)
             assert f'"\'{HOSTILE}"' in downloaded(page, "Each person as CSV").decode()
         elif title != "Reconstruct":
@@ -142,9 +142,10 @@ def test_only_this_computer_can_connect(server):
     assert [c.laddr.ip for c in listening] == ["127.0.0.1"]
 
     def handshake(host):
-        with socket.create_connection(("127.0.0.1", port)) as local:
-            connect(f"ws://{host}:{port}/_stcore/stream", sock=local).close()
+        local = socket.create_connection(("127.0.0.1", port))
+        with local, connect(f"ws://{host}:{port}/_stcore/stream", sock=local) as stream:
+            return stream.response.status_code
 
-    handshake("localhost")
+    assert handshake("localhost") == 101
     with pytest.raises(InvalidStatus):
         handshake("other.test")

@@ -1,0 +1,232 @@
+"""The dashboard and the command, timed as a visitor meets them."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.protocols import DATA
+from benchmarks.timing import duration, fastest, peak_megabytes, table
+from scripts import driver
+from scripts.driver import FACECORE, settle, visit
+
+# The clock runs in the page: from the visitor's last input, through a run of the script, to the
+# frame after the page's last change. Only the main area counts, since that is the result.
+STOPWATCH = """() => {
+    const watch = window.watch = {};
+    for (const kind of ['pointerup', 'change'])
+        addEventListener(kind, event => watch.start ??= event.timeStamp, true);
+    const changed = () => requestAnimationFrame(() => watch.end = performance.now());
+    window.observer?.disconnect();
+    window.observer = new MutationObserver(changed);
+    observer.observe(document.querySelector('[data-testid=stMain]'), {
+        subtree: true, childList: true, characterData: true, attributeFilter: ['src', 'd', 'href'],
+    });
+    addEventListener('load', changed, true);
+}"""
+FRAME_RATE = """async slider => {
+    const start = performance.now();
+    for (let frame = 0; frame < 120; frame++) {
+        slider.value = (frame * 7) % slider.max;
+        slider.dispatchEvent(new Event('input'));
+        await new Promise(requestAnimationFrame);
+    }
+    return 120_000 / (performance.now() - start);
+}"""
+ROUNDS = 7
+
+Control = Callable[[Page, int], None]
+
+
+def slider(label: str) -> Control:
+    def move(page: Page, step: int) -> None:
+        widget = page.get_by_test_id("stSlider").filter(has_text=label).first
+        box = widget.bounding_box()
+        share = (0.03, 0.97, 0.15, 0.85, 0.35, 0.65, 0.5)[step % 7]
+        widget.click(position={"x": box["width"] * share, "y": box["height"] - 20})
+
+    return move
+
+
+def stepper(label: str) -> Control:
+    def increase(page: Page, step: int) -> None:
+        widget = page.get_by_test_id("stNumberInput").filter(has_text=label)
+        widget.get_by_role("button", name="Increment").click()
+
+    return increase
+
+
+def next_page(page: Page, step: int) -> None:
+    page.get_by_test_id("stPagination").get_by_role("button").last.click()
+
+
+def next_source(page: Page, step: int) -> None:
+    page.get_by_role("radio", name=("Archive", "Photos")[step % 2]).click()
+
+
+# For each page, a control that changes its main result.
+CONTROLS: dict[str, Control] = {
+    "Overview": next_page,
+    "Variance": slider("Variance target"),
+    "Eigenfaces": stepper("Eigenface"),
+    "Reconstruct": slider("Components"),
+    "Face space": stepper("Component up"),
+    "Identify": slider("Strangers who may"),
+    "People": next_source,
+    "Accuracy": slider("Neighbours"),
+    "How it works": slider("Components"),
+}
+
+
+def response(page: Page, act: Callable[[], object]) -> float:
+    """Seconds from the visitor's action until the page is drawn."""
+    page.evaluate(STOPWATCH)
+    act()
+    page.wait_for_function("watch.end > watch.start")
+    settle(page)
+    return page.evaluate("watch.end - watch.start") / 1000
+
+
+def median_response(page: Page, control: Control) -> float:
+    return statistics.median(response(page, partial(control, page, i)) for i in range(ROUNDS))
+
+
+def new_page(browser: Browser) -> Page:
+    return browser.new_page(viewport={"width": 1400, "height": 900})
+
+
+def plain_response(browser: Browser) -> float:
+    port = driver.free_port()
+    line = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        str(Path(__file__).with_name("plain_page.py")),
+    ]
+    line += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    line += ["--browser.gatherUsageStats=false"]
+    # From another folder, so that it has Streamlit's defaults and not our configuration.
+    with driver.listening(
+        line, port, cwd=tempfile.gettempdir(), stdout=subprocess.DEVNULL
+    ) as server:
+        page = new_page(browser)
+        page.goto(server.url)
+        page.get_by_alt_text("The face").wait_for()
+        return median_response(page, slider("Components"))
+
+
+def tour(page: Page) -> dict[str, tuple[float, float, float]]:
+    """For each page: seconds for the first visit, for a control, and for a later switch to it."""
+    titles = [*list(CONTROLS)[1:], "Overview"]
+    first, control = {}, {}
+    for title in titles:
+        first[title] = response(page, driver.nav_link(page, title).click)
+        if title == "How it works":
+            page.get_by_role("tab", name="A name").click()
+            settle(page)
+        control[title] = median_response(page, CONTROLS[title])
+    later = [
+        {title: response(page, driver.nav_link(page, title).click) for title in titles}
+        for _ in range(3)
+    ]
+    return {
+        title: (first[title], control[title], statistics.median(lap[title] for lap in later))
+        for title in CONTROLS
+    }
+
+
+@contextmanager
+def started(browser: Browser, *arguments: str) -> Iterator[tuple[float, Page, driver.Server]]:
+    """A new server and a page on it, with the seconds from the command to the first picture."""
+    page, start = new_page(browser), time.perf_counter()
+    with driver.dashboard(*arguments) as server, page:
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function(
+            "document.querySelector('figure img')", timeout=driver.PATIENCE_MILLISECONDS
+        )
+        taken = time.perf_counter() - start
+        page.wait_for_timeout(2000)  # a visitor looks before they click
+        yield taken, page, server
+
+
+def pages_table() -> str:
+    with driver.chromium() as browser:
+        plain = plain_response(browser)
+        with started(browser) as (_, page, _):
+            small = tour(page)
+        with started(browser, str(DATA / "lfw")) as (opening, page, server):
+            large = tour(page)
+            for method in ("Eigenfaces", "Fisherfaces", "Local features"):
+                visit(page, f"{server.url}/accuracy?view=Mistakes&tested={method}")
+                visit(page, f"{server.url}/identify?method={method}")
+            peak = peak_megabytes(server.pid)
+    header = ["page", "control", "against the plain page", "switch", "first visit"]
+    rows = [
+        [
+            title,
+            duration(control),
+            f"{plain / control:.1f}x",
+            duration(switch),
+            duration(first),
+            duration(large[title][1]),
+            duration(large[title][0]),
+        ]
+        for title, (first, control, switch) in small.items()
+    ]
+    return (
+        f"{table([*header, 'LFW: control', 'LFW: first visit'], rows)}\n\nThe plain page took "
+        f"{duration(plain)}. "
+        f"LFW opened in {duration(opening)}, and the server peaked at {peak:,.0f} MB with every "
+        "page and method used."
+    )
+
+
+def waits_table() -> str:
+    people = sorted((DATA / "georgia_tech").iterdir())
+    with driver.chromium() as browser:
+        starts = []
+        for _ in range(3):
+            with started(browser) as (taken, _, _):
+                starts.append(taken)
+        with started(browser) as (_, page, _):
+            driver.go_to(page, "Reconstruct")
+            rate = page.get_by_role("slider", name="in the reconstruction").evaluate(FRAME_RATE)
+            driver.go_to(page, "Identify")
+            additions = [_add_and_learn(page, person) for person in people[:3]]
+    with tempfile.TemporaryDirectory() as folder:
+        model = f"{folder}/model.npz"
+        _command("train", "-o", model)
+        identify = fastest(lambda: _command("identify", model, str(people[0] / "01.jpg")))
+    rows = [
+        ["`facecore app` to the first picture", duration(statistics.median(starts)), "3 s"],
+        ["`facecore --help`", duration(fastest(lambda: _command("--help"))), "200 ms"],
+        ["`facecore identify`, one uncropped photo", duration(identify), "1.5 s"],
+        [
+            "five photos uploaded, plus the switch to Identify that learns them",
+            duration(statistics.median(additions)),
+            "1 s",
+        ],
+        ["dragging the Reconstruct slider", f"{rate:.0f} frames a second", "60"],
+    ]
+    return table(["wait", "measured", "target"], rows)
+
+
+def _add_and_learn(page: Page, person: Path) -> float:
+    driver.go_to(page, "People")
+    page.get_by_role("textbox", name="Name", exact=True).fill(person.name)
+    page.keyboard.press("Enter")
+    settle(page)
+    adding = response(page, lambda: driver.upload(page, sorted(person.iterdir())[:5]))
+    return adding + response(page, driver.nav_link(page, "Identify").click)
+
+
+def _command(*arguments: str) -> None:
+    subprocess.run([*FACECORE, *arguments], check=True, capture_output=True)
