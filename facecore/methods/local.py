@@ -7,7 +7,7 @@ from facecore.discriminant import discriminant_axes, person_means
 from facecore.gabor import CHANNELS, COLUMNS, GRID, ROWS, edge_maps, mirrored, window_rows
 from facecore.methods import Settings, Space
 
-DEFAULT_COMPONENTS = 500
+DEFAULT_COMPONENTS = 1000
 HALF = COLUMNS // 2
 MOVED_PEOPLE = 300  # more than these add nothing to what is known about misalignment
 DROP, SLIDE, TILT = 0.7, 1.4, 0.15  # the misalignment to allow for, in cells, cells and radians
