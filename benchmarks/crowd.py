@@ -88,7 +88,7 @@ def tab(url: str, seed: int) -> Iterator[Tab]:
 
 
 def visit(url: str, number: int) -> tuple[list[float], int, bool, bool]:
-    """Response times, faults, whether another visitor's name came, and whether the name was right."""
+    """Response times, faults, whether a stranger was mentioned, and whether the name was right."""
     people = sorted((DATA / "georgia_tech").iterdir())
     photos, name = sorted(people[number % len(people)].iterdir()), f"guest-{number}-"
     with tab(url, number) as browser:

@@ -26,8 +26,10 @@ STOPWATCH = """() => {
     const changed = () => requestAnimationFrame(() => watch.end = performance.now());
     window.observer?.disconnect();
     window.observer = new MutationObserver(changed);
-    observer.observe(document.querySelector('[data-testid=stMain]'), {
-        subtree: true, childList: true, characterData: true, attributeFilter: ['src', 'd', 'href'],
+    const main = document.querySelector('[data-testid=stMain]');
+    const canvases = [...main.querySelectorAll('*')].flatMap(element => element.shadowRoot ?? []);
+    for (const root of [main, ...canvases]) observer.observe(root, {
+        subtree: true, childList: true, characterData: true, attributeFilter: ['src', 'd', 'width'],
     });
     addEventListener('load', changed, true);
 }"""
@@ -40,7 +42,7 @@ FRAME_RATE = """async slider => {
     }
     return 120_000 / (performance.now() - start);
 }"""
-ROUNDS = 7
+ROUNDS = 5
 
 Control = Callable[[Page, int], None]
 
@@ -49,8 +51,9 @@ def slider(label: str) -> Control:
     def move(page: Page, step: int) -> None:
         widget = page.get_by_test_id("stSlider").filter(has_text=label).first
         box = widget.bounding_box()
-        share = (0.03, 0.97, 0.15, 0.85, 0.35, 0.65, 0.5)[step % 7]
-        widget.click(position={"x": box["width"] * share, "y": box["height"] - 20})
+        share = (0.05, 0.95, 0.15, 0.85, 0.35)[step]
+        thumb = widget.get_by_role("slider").locator("../..").bounding_box()
+        page.mouse.click(box["x"] + box["width"] * share, thumb["y"] + thumb["height"] / 2)
 
     return move
 

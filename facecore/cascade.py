@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import cv2
 
-from facecore.alignment import WIDTH, Pose, overview, view
+from facecore.alignment import WIDTH, Pose, middle, overview, view
 from facecore.arrays import Pixels
 from facecore.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.pool import Pool
@@ -39,9 +39,7 @@ class Cascade:
         for side, degrees, largest, growth in SEARCHES:
             # The margin lets in a face that fills the frame.
             picture, frame = overview(pixels, min(side, max(pixels.shape)), 6, degrees)
-            with self._classifiers.borrowed() as classifier:
-                boxes = classifier.detectMultiScale(picture, growth, 1, maxSize=(largest, largest))
-            yield [frame.moved(complex(x + w / 2, y + 0.44 * h), w / WIDTH) for x, y, w, h in boxes]
+            yield self._poses(picture, frame, growth, largest)
 
     def confirmed(self, pixels: Pixels, rough: Pose) -> Pose | None:
         pose = refined(pixels, rough)
@@ -50,5 +48,19 @@ class Cascade:
             windows = len(classifier.detectMultiScale(close_up, 1.1, 0, minSize=(22, 22)))
         # A photo has few places for a large face, so a large find is seldom chance.
         trust = windows * (0.1 + pose.width / max(pixels.shape))
-        limit = SURELY_A_FACE + ALLOWANCE * trust
-        return pose if windows and distance_of_pose(pixels, pose) < limit else None
+        distance = distance_of_pose(pixels, pose)
+        if not windows or distance >= SURELY_A_FACE + ALLOWANCE * trust:
+            return None
+        return pose if distance < SURELY_A_FACE else self._face_within(pixels, pose) or pose
+
+    def _face_within(self, pixels: Pixels, doubtful: Pose) -> Pose | None:
+        """A head or a picture frame can pass for a face, and would hide the real one inside it."""
+        frame = doubtful.moved(zoom=2)
+        found = self._poses(view(pixels, frame, (60, 60)), frame.moved(-middle((60, 60))), 1.12, 36)
+        poses = (refined(pixels, rough) for rough in found)
+        return next((p for p in poses if distance_of_pose(pixels, p) < SURELY_A_FACE), None)
+
+    def _poses(self, picture: Pixels, frame: Pose, growth: float, largest: int) -> list[Pose]:
+        with self._classifiers.borrowed() as classifier:
+            boxes = classifier.detectMultiScale(picture, growth, 1, maxSize=(largest, largest))
+        return [frame.moved(complex(x + w / 2, y + 0.44 * h), w / WIDTH) for x, y, w, h in boxes]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Indices
-from facecore.spectrum import leading_eigenpairs
+from facecore.spectrum import gram_eigenpairs, leading_eigenpairs
 
 Numbers = NDArray[Any]
 
@@ -32,27 +32,25 @@ def principal_axes(X: Numbers, n_components: int | None = None) -> Axes:
     n, features = A.shape
     if n <= features:
         # If u is an eigenvector of A Aᵀ, then Aᵀu is one of AᵀA, with the same eigenvalue.
-        gram = A @ A.T
-        components = leading_eigenpairs(gram, n_components)[1].T @ A
+        components = gram_eigenpairs(A, n_components)[1].T @ A
         # These squared lengths are Rayleigh quotients: their error is the square of the solver's.
         scatter = np.vecdot(components, components)
-        components /= np.sqrt(scatter)[:, None]
+        components *= (signs(components) / np.sqrt(scatter))[:, None]
         scatter = np.minimum.accumulate(scatter)  # rounding must not unsort equal values
     else:
-        gram = A.T @ A
-        scatter, vectors = leading_eigenpairs(gram, n_components)
-        components = np.ascontiguousarray(vectors.T)
-    components *= signs(components)[:, None]
+        scatter, vectors = gram_eigenpairs(A.T, n_components)
+        components = np.ascontiguousarray((vectors * signs(vectors.T)).T)
     degrees = max(n - 1, 1)
-    return Axes(mean, components, scatter / degrees, float(gram.trace(dtype=float)) / degrees)
+    return Axes(
+        mean, components, scatter / degrees, float(np.vecdot(A, A).sum(dtype=float)) / degrees
+    )
 
 
 def centred(X: Numbers) -> tuple[Floats, Floats]:
     """A copy of X less its mean row, and that mean. Pixels become float32."""
-    A = X.astype(np.result_type(X.dtype, np.float32))
     # Measuring from the first row keeps a large offset out of the sum, and equal rows exactly zero.
-    origin = A[0].copy()
-    A -= origin
+    origin = X[0].astype(np.result_type(X.dtype, np.float32))
+    A = X - origin
     offset = np.full(len(A), 1 / len(A), A.dtype) @ A
     A -= offset
     return A, origin + offset

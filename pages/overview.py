@@ -7,7 +7,7 @@ from facecore.ui import controls, host, picker, show
 from facecore.ui.navigation import open_page
 from facecore.ui.show import Tile
 
-PEOPLE_A_PAGE, PHOTOS_A_ROW = 6, 10
+PEOPLE_A_PAGE, PHOTOS_A_ROW = 5, 10
 
 space = open_page(
     "Eigenfaces, from the photos up",

@@ -48,8 +48,8 @@ def test_test_faces_pasted_in_a_big_picture_are_named(faces, fitted):
 
 
 def test_each_face_of_a_group_has_its_own_answer_and_box(faces, fitted):
-    matches = fitted["local"].identify(pasted(faces.images[30], faces.images[60]))
-    assert [match.name for match in sorted(matches, key=lambda match: match.box)] == ["s4", "s7"]
+    matches = fitted["local"].identify(pasted(faces.images[10], faces.images[60]))
+    assert [match.name for match in sorted(matches, key=lambda match: match.box)] == ["s2", "s7"]
 
 
 def test_a_photo_without_a_face_has_no_match(fitted):

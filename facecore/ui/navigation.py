@@ -3,6 +3,9 @@
 import logging
 import threading
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
@@ -19,6 +22,7 @@ class Entry(NamedTuple):
     title: str
     icon: str
     invitation: str
+    long_runs: bool = False
 
 
 PAGES = [
@@ -29,7 +33,7 @@ PAGES = [
     Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
     Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face"),
     Entry("Recognise", "people", "People", "group_add", "add your own people"),
-    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?"),
+    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?", long_runs=True),
     Entry("Understand", "how_it_works", "How it works", "school", "the method, step by step"),
 ]
 
@@ -44,7 +48,7 @@ def run() -> None:
     for entry in PAGES:
         groups.setdefault(entry.group, []).append(_page(entry))
     page = st.navigation(groups, expanded=True)
-    position = [entry.title for entry in PAGES].index(page.title)
+    entry = next(entry for entry in PAGES if entry.title == page.title)
 
     visitor = Visitor.current()
     link = {} if visitor.page else st.query_params.to_dict()
@@ -52,27 +56,17 @@ def run() -> None:
         runtime.free_uploads()
     visitor.page = page.title
     keeper.keep()
-    notices, status = st.empty(), st.empty()
-    try:
-        _run.workspace = sidebar.workspace(visitor, status)
-        page.run()
-    except FacecoreError as error:
-        show.problem(str(error))
-    except Exception as error:
-        _report(error, visitor)
-    finally:
-        _run.workspace = None
+    with _guard(visitor):
+        space = sidebar.workspace(visitor, st.empty())
+        # As a fragment, a page's own controls redraw it alone. But a fragment's controls cannot
+        # interrupt it, so a page with long runs is none.
+        (_draw if entry.long_runs else st.fragment(_draw))(page, space, link)
 
-    following = PAGES[(position + 1) % len(PAGES)]
+    following = PAGES[(PAGES.index(entry) + 1) % len(PAGES)]
+    label = f"**Next: {following.invitation}**"
     st.page_link(
-        _page(following),
-        label=f"**Next: {following.invitation}**",
-        icon=":material/arrow_forward:",
-        icon_position="right",
+        _page(following), label=label, icon=":material/arrow_forward:", icon_position="right"
     )
-    if notes := [*sidebar.link_problems(link), *visitor.take_notices()]:
-        notices.info(" ".join(notes), icon=":material/info:")
-    runtime.drop_private_widgets()
     runtime.start_housekeeping()
 
 
@@ -97,12 +91,35 @@ def _page(entry: Entry) -> st.Page:
     )
 
 
-def _report(error: Exception, visitor: Visitor) -> None:
-    # An error's message may quote a name, so it is logged only for a visitor who has given none.
-    private = visitor.people or visitor.queries or visitor.upload_round or runtime.has_uploads()
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    _log.error("%s%s", frames, type(error).__name__ if private else repr(error))
-    show.problem(
-        "Something went wrong on this page, and nothing was lost. Try other settings, or tell "
-        "the host, whose log has the details."
-    )
+def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
+    visitor = space.visitor
+    if visitor.unsaved or visitor.changes:  # a callback has changed what the frame shows
+        st.rerun()
+    notices = st.empty()
+    _run.workspace = replace(space, status=st.empty())
+    try:
+        with _guard(visitor):
+            runtime.run_page(page)
+    finally:
+        _run.workspace = None
+    if notes := [*sidebar.link_problems(link), *visitor.take_notices()]:
+        notices.info(" ".join(notes), icon=":material/info:")
+    link.clear()
+    runtime.drop_private_widgets()
+
+
+@contextmanager
+def _guard(visitor: Visitor) -> Iterator[None]:
+    try:
+        yield
+    except FacecoreError as error:
+        show.problem(str(error))
+    except Exception as error:
+        # A message may quote a name, so it is logged only for a visitor who has given none.
+        private = visitor.people or visitor.upload_round or runtime.has_uploads()
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        _log.error("%s%s", frames, type(error).__name__ if private else repr(error))
+        show.problem(
+            "Something went wrong on this page, and nothing was lost. Try other settings, or tell "
+            "the host, whose log has the details."
+        )

@@ -11,12 +11,15 @@ from importlib import import_module
 from typing import Any
 
 from starlette.exceptions import HTTPException
-from streamlit import config
+from streamlit import Page, config
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
+from facecore.cropping import find_faces
+from facecore.dataset import bundled
 from facecore.errors import FacecoreError
+from facecore.images import Photo
 from facecore.limits import LIMITS
 from facecore.ui import visitor
 
@@ -24,6 +27,12 @@ SWEEP_SECONDS = 2
 SLOW_IMPORTS = ["facecore.eigenfaces", "plotly.graph_objects", "pandas", "pyarrow"]
 
 _untidy = threading.Event()
+
+
+def run_page(page: Page) -> None:
+    """A page may run once for each call of st.navigation, but in a fragment it runs again."""
+    page._can_be_called = True
+    page.run()
 
 
 def free_uploads() -> None:
@@ -85,6 +94,8 @@ def _keep_house(runtime: Runtime) -> None:
     # The first page is drawn by now. These load while the visitor reads it.
     for module in SLOW_IMPORTS:
         import_module(module)
+    find_faces(Photo(bundled().images[0]), framing="detect")
+    find_faces(Photo(bundled().images[0]))
     absent_since: dict[str, float] = {}
     loop = runtime._get_async_objs().eventloop
     while not loop.is_closed():
@@ -115,6 +126,7 @@ async def _close_absent(runtime: Runtime, absent_since: dict[str, float]) -> Non
             # The server's loop may still refer to the session, so empty it.
             session.session_state._new_widget_state.widget_metadata.clear()
             session.session_state.clear()
+            session._fragment_storage.clear()
             session._client_state.Clear()
             session._browser_queue.clear()
             collect_soon()

@@ -33,7 +33,7 @@ def uri(picture: Pixels, *, exact: bool = True) -> str:
 
 def jpeg(picture: Pixels) -> bytes:
     buffer = io.BytesIO()
-    Image.fromarray(picture).save(buffer, "JPEG", quality=92)
+    Image.fromarray(picture).save(buffer, "JPEG", quality=85)
     return buffer.getvalue()
 
 

@@ -1,5 +1,6 @@
 """The settings that all pages share. They survive a page switch, and stand in the URL."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,8 @@ IN_URL: dict[str, Any] = {"bind": "query-params"}
 
 
 def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
-    for key, value in st.session_state.pop("changes", {}).items():
-        st.session_state[key] = value
+    st.session_state.update(visitor.changes)
+    visitor.changes.clear()
     hosted = host.faces(status)
     with st.sidebar:
         choice = st.selectbox("Faces", [ALL, HOSTED, MINE], key="faces", **IN_URL)
@@ -52,14 +53,14 @@ def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
     cache = visitor.cache if mine else PUBLIC
     key = ("faces", *(faces.digest for faces in sets), size)
     faces = cache.get(key, lambda: _at_size(_joined(*sets), SIZES[size]))
-    space = Workspace(faces, plan, standardize, DEFAULT_COMPONENTS, visitor, cache, status)
+    space = Workspace(faces, plan, standardize, 1, visitor, cache, status)
     with count_slot:
-        return space.with_components(_components(space.most_components))
+        return replace(space, components=_components(space.most_components))
 
 
 def change(**settings: object) -> None:
     """Set shared controls from a page, for the next run."""
-    st.session_state.changes = settings
+    Visitor.current().changes.update(settings)
 
 
 def forget_button(key: str) -> None:
@@ -85,7 +86,7 @@ def _forget() -> None:
     runtime.collect_soon()
     for key in [key for key in st.session_state if str(key).startswith("private")]:
         del st.session_state[key]
-    st.session_state.faces = ALL
+    change(faces=ALL)
 
 
 def _plan() -> Plan:

@@ -11,7 +11,7 @@ import streamlit as st
 from facecore import pictures, walkthrough
 from facecore.arrays import Floats
 from facecore.images import resized
-from facecore.ui import browser, show
+from facecore.ui import browser, show, sidebar
 from facecore.ui.picker import Pick
 from facecore.ui.visitor import Visitor
 from facecore.ui.workspace import Workspace
@@ -47,7 +47,7 @@ def rebuild(space: Workspace, pick: Pick) -> None:
 
     def share(count: object) -> None:
         if isinstance(count, int):
-            st.session_state.components = min(max(count, 1), space.most_components)
+            sidebar.change(components=min(max(count, 1), space.most_components))
 
     photo = space.prepared(pick.image)[::step, ::step]
     fields = {

@@ -45,6 +45,7 @@ class Visitor:
     page: str = ""
     upload_round: int = 0  # part of every uploader's key, so that a new round empties them
     unsaved: bool = False  # the browser's copy of `people` is out of date
+    changes: dict[str, object] = field(default_factory=dict)  # to shared controls, for the next run
     notices: list[str] = field(default_factory=list)  # Markdown, so never a visitor's own text
     assets: dict[str, str] = field(default_factory=dict)  # what the browser has been sent
 

@@ -59,9 +59,6 @@ class Workspace:
         distinct = len(np.unique(self.faces.originals[self.split().train]))
         return min(distinct - 1, self.faces.images[0].size, MOST_COMPONENTS)
 
-    def with_components(self, count: int) -> "Workspace":
-        return replace(self, components=count)
-
     def whole(self) -> "Workspace":
         """The same faces with every photo as a training photo."""
         return replace(self, plan=Plan(1.0))
