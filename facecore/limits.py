@@ -2,10 +2,25 @@
 
 import os
 from dataclasses import dataclass, fields
+from pathlib import Path
+
+import psutil
 
 from facecore.errors import FacecoreError
 
 MEGABYTE = 2**20
+MEMORY_PER_PHOTO_BYTE = 10  # a crop, with the models that are made from it
+
+
+def machine_memory() -> int:
+    """In bytes, or less where a container says so."""
+    cap = Path("/sys/fs/cgroup/memory.max")
+    text = cap.read_text().strip() if cap.exists() else ""
+    total = psutil.virtual_memory().total
+    return min(int(text), total) if text.isdecimal() else total
+
+
+HALF_THE_MEMORY = machine_memory() // MEGABYTE // 2
 
 
 @dataclass(frozen=True)
@@ -18,7 +33,7 @@ class Limits:
     nesting: int = 32  # folders within folders
     upload_megabytes: int = 250  # all of LFW packs into 173
     visitor_photos: int = 20_000
-    memory_megabytes: int = 4_000  # what all visitors' photos and models may take together
+    memory_megabytes: int = HALF_THE_MEMORY  # for all visitors together
     idle_seconds: int = 30  # from a closed tab until its data is freed
 
     @classmethod

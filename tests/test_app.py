@@ -177,7 +177,7 @@ def test_a_visitor_is_refused_past_a_limit_and_keeps_what_they_had(
 
 def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
     monkeypatch.setattr(cache, "BASE_BUDGET", 2_500_000)
-    monkeypatch.setattr(cache, "BUDGET_PER_PHOTO_BYTE", 0)
+    monkeypatch.setattr(cache, "MEMORY_PER_PHOTO_BYTE", 0)
     first, second = Cache(), Cache()
     for owner, key in [(first, "a"), (second, "b"), (first, "a"), (second, "c")]:
         for _ in range(2):

@@ -13,12 +13,11 @@ from weakref import WeakSet
 
 import numpy as np
 
-from facecore.limits import LIMITS, MEGABYTE
+from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 
 T = TypeVar("T")
 
 BASE_BUDGET = 96 * MEGABYTE
-BUDGET_PER_PHOTO_BYTE = 10  # a large set needs room for its models, or every click would refit
 SMALLEST_ENTRY = 20_000
 
 _lock = threading.RLock()
@@ -78,8 +77,9 @@ def size_of(value: object, seen: set[int] | None = None) -> int:
 
 def _trim() -> None:
     held = [(entry, key, cache) for cache in _caches for key, entry in cache._entries.items()]
+    # A large set needs room for its models, or every click would fit them again.
     largest = max(entry.photo_bytes for entry, _, _ in held)
-    budget = min(BASE_BUDGET + BUDGET_PER_PHOTO_BYTE * largest, LIMITS.memory_megabytes * MEGABYTE)
+    budget = min(BASE_BUDGET + MEMORY_PER_PHOTO_BYTE * largest, LIMITS.memory_megabytes * MEGABYTE)
     excess = sum(entry.size for entry, _, _ in held) - budget
     for entry, key, cache in sorted(held, key=lambda item: item[0].used)[:-1]:
         if excess <= 0:

@@ -26,6 +26,9 @@ from facecore.ui import visitor
 SWEEP_SECONDS = 2
 SLOW_IMPORTS = ["facecore.eigenfaces", "plotly.graph_objects", "pandas", "pyarrow"]
 
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _untidy = threading.Event()
 
 
@@ -68,6 +71,9 @@ def collect_soon() -> None:
 def start_housekeeping() -> None:
     if not Runtime.exists() or type(Runtime.instance()) is not Runtime:  # as under AppTest
         return
+    if _GLIBC:  # Left alone, it keeps the arrays that each thread has freed: 400 MB with a class.
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, 2**20)
+        _GLIBC.mallopt(M_ARENA_MAX, 2)
     runtime = Runtime.instance()
     config.set_option("server.maxUploadSize", LIMITS.upload_megabytes)
     _bound_uploads(runtime._uploaded_file_mgr)
@@ -104,8 +110,8 @@ def _keep_house(runtime: Runtime) -> None:
         if _untidy.is_set():
             _untidy.clear()
             gc.collect()
-            if platform.libc_ver()[0] == "glibc":  # which holds on to freed memory until asked
-                ctypes.CDLL(None).malloc_trim(0)
+            if _GLIBC:
+                _GLIBC.malloc_trim(0)
 
 
 async def _close_absent(runtime: Runtime, absent_since: dict[str, float]) -> None:

@@ -3,17 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from facecore.arrays import Shape
-from facecore.dataset import Dataset
-from facecore.images import resized
-from facecore.limits import LIMITS, MEGABYTE
 from facecore.methods.eigen import DEFAULT_COMPONENTS
 from facecore.ui import host, runtime
-from facecore.ui.cache import PUBLIC
+from facecore.ui.selection import Selection
 from facecore.ui.visitor import Visitor
 from facecore.ui.workspace import Plan, Workspace
 
@@ -49,11 +44,8 @@ def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
     mine = None if choice == HOSTED else visitor.people
     if choice == MINE and not mine:
         count_slot.caption(f"You have added nobody yet, so these are the {host.NAME} faces.")
-    sets = [faces for faces in (mine, None if mine and choice == MINE else hosted) if faces]
-    cache = visitor.cache if mine else PUBLIC
-    key = ("faces", *(faces.digest for faces in sets), size)
-    faces = cache.get(key, lambda: _at_size(_joined(*sets), SIZES[size]))
-    space = Workspace(faces, plan, standardize, 1, visitor, cache, status)
+    selection = Selection(mine, None if mine and choice == MINE else hosted, SIZES[size])
+    space = Workspace(selection, plan, standardize, 1, visitor, status)
     with count_slot:
         return replace(space, components=_components(space.most_components))
 
@@ -121,23 +113,3 @@ def _components(most: int) -> int:
     return st.slider(
         "Components", 1, most, min(DEFAULT_COMPONENTS, most), key="components", **IN_URL
     )
-
-
-def _joined(first: Dataset, hosted: Dataset | None = None) -> Dataset:
-    if hosted is None:
-        return first
-    # A visitor's "s1" is not the host's "s1".
-    clash = np.isin(hosted.labels, first.labels)
-    labels = np.where(clash, np.char.add(hosted.labels, f" ({host.NAME})"), hosted.labels)
-    return first + (
-        Dataset(hosted.images, labels, hosted.files, hosted.skipped) if clash.any() else hosted
-    )
-
-
-def _at_size(faces: Dataset, shape: Shape) -> Dataset:
-    if faces.shape == shape:
-        return faces
-    needed = 6 * len(faces) * shape[0] * shape[1]  # two copies as bytes and one as float32
-    LIMITS.check("memory_megabytes", needed / MEGABYTE, "This working size, for so many photos,")
-    images = [resized(image, shape) for image in faces.images]
-    return Dataset(images, faces.labels, faces.files, faces.skipped)

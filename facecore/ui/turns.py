@@ -1,6 +1,5 @@
 """Heavy work takes turns, so that memory stays bounded and no visitor holds up the rest."""
 
-import os
 import threading
 import time
 from collections.abc import Iterator
@@ -9,12 +8,13 @@ from contextlib import contextmanager
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Progress
+from facecore.pool import WORKERS
 
 SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
 PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
 REDRAW_SECONDS = 0.1
 
-_workers = threading.Semaphore(min(max(os.cpu_count() or 2, 2), 4))
+_workers = threading.Semaphore(min(max(WORKERS, 2), 4))
 _turnstile = threading.Lock()  # without it, a job that gives up its turn would take it right back
 _thread = threading.local()
 

@@ -12,7 +12,7 @@ from facecore.cropping import Face
 from facecore.dataset import Dataset, Skipped
 from facecore.errors import FacecoreError
 from facecore.images import Photo
-from facecore.limits import LIMITS, MEGABYTE
+from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 from facecore.naming import clean_name
 from facecore.ui.cache import Cache
 
@@ -58,9 +58,11 @@ class Visitor:
         return st.session_state.visitor
 
     @property
-    def photo_bytes(self) -> int:
+    def memory(self) -> int:
+        """The bytes that this visitor may come to need."""
         pictures = [picture for query in self.queries for picture in query.pictures]
-        return sum(p.nbytes for p in pictures) + (self.people.images.nbytes if self.people else 0)
+        crops = self.people.images.nbytes if self.people else 0
+        return sum(picture.nbytes for picture in pictures) + MEMORY_PER_PHOTO_BYTE * crops
 
     def add(self, faces: Dataset) -> int:
         """Add the photos that their person does not have yet, and tell how many those were."""
@@ -68,7 +70,7 @@ class Visitor:
         known = set(held)
         new = [i for i, identity in enumerate(_identities(faces)) if identity not in known]
         LIMITS.check("visitor_photos", len(held) + len(new), "The number of your photos")
-        check_room(len(new) * faces.images[0].nbytes)
+        check_room(MEMORY_PER_PHOTO_BYTE * len(new) * faces.images[0].nbytes)
         if new:
             self._set_people(self.people + faces.subset(new) if self.people else faces.subset(new))
         return len(new)
@@ -115,8 +117,10 @@ class Visitor:
 
 def check_room(extra_bytes: int) -> None:
     with _lock:
-        held = sum(visitor.photo_bytes for visitor in _visitors)
-    LIMITS.check("memory_megabytes", (held + extra_bytes) / MEGABYTE, "What all visitors hold")
+        held = sum(visitor.memory for visitor in _visitors)
+    LIMITS.check(
+        "memory_megabytes", (held + extra_bytes) / MEGABYTE, "The memory for all visitors' photos"
+    )
 
 
 def _identities(faces: Dataset) -> list[tuple[str, bytes]]:

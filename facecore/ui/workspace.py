@@ -17,7 +17,8 @@ from facecore.pca import standardized
 from facecore.recognizer import Recognizer
 from facecore.splits import Split, holdout
 from facecore.ui import show, turns
-from facecore.ui.cache import Cache
+from facecore.ui.cache import PUBLIC, Cache
+from facecore.ui.selection import Selection
 from facecore.ui.visitor import Visitor
 
 if TYPE_CHECKING:
@@ -38,21 +39,29 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True)
 class Workspace:
-    faces: Dataset
+    selection: Selection
     plan: Plan
     standardize: bool
     components: int
     visitor: Visitor
-    cache: Cache  # the visitor's own as soon as `faces` holds one photo of theirs
     status: DeltaGenerator
 
     @property
+    def faces(self) -> Dataset:
+        """Only the cache holds them, since callbacks keep a workspace alive between runs."""
+        return self.cache.get(self.selection.key, self.selection.faces)
+
+    @property
+    def cache(self) -> Cache:
+        return self.visitor.cache if self.private else PUBLIC
+
+    @property
     def key(self) -> Hashable:
-        return self.faces.digest, self.plan, self.standardize
+        return self.selection.key, self.plan, self.standardize
 
     @property
     def private(self) -> bool:
-        return self.cache is self.visitor.cache
+        return self.selection.mine is not None
 
     @property
     def most_components(self) -> int:
@@ -65,13 +74,13 @@ class Workspace:
 
     def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something quick that follows from the faces, the split and `key`, and from no upload."""
-        return self.cache.get((self.key, key), compute, self.faces.images.nbytes)
+        return self.cache.get((self.key, key), compute, self.selection.pixels)
 
     def work(self, label: str, key: Hashable, compute: Callable[[Progress], T]) -> T:
         """Like `keep`, for something slow. It waits for its turn, and shows its progress."""
 
         def in_turn() -> T:
-            slow = self.faces.images.size > MANY_PIXELS
+            slow = self.selection.pixels > MANY_PIXELS
             with turns.turn(self.status, label, slow=slow) as progress:
                 # Another visitor may have done it while this one waited.
                 return self.keep((label, key), lambda: compute(progress))
