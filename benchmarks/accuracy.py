@@ -1,15 +1,12 @@
-"""Measure accuracy beside OpenCV's recognisers, and write the tables in docs/recognition.md.
+"""Accuracy beside OpenCV's recognisers, and how well strangers are refused."""
 
-Run with `python -m benchmarks.accuracy`.
-"""
-
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
 from benchmarks import protocols
+from benchmarks.timing import table
 from facecore.arrays import Names
 from facecore.dataset import Dataset, bundled
 from facecore.gallery import describe, enrol
@@ -17,7 +14,6 @@ from facecore.methods import METHODS, Settings
 from facecore.recognizer import Recognizer
 from facecore.splits import Split, holdout
 
-DOC = protocols.ROOT / "docs/recognition.md"
 PEERS = {
     "OpenCV Eigen": lambda: cv2.face.EigenFaceRecognizer.create(100),
     "OpenCV Fisher": cv2.face.FisherFaceRecognizer.create,
@@ -27,38 +23,26 @@ GALLERIES = 25
 Row = list[str]
 
 
-def main() -> None:
+def accuracy_table() -> str:
     att = protocols.att()
-    rooms = {"YuNet": protocols.georgia_tech(True), "built-in": protocols.georgia_tech(False)}
     sets = [
         *((f"AT&T, {count}", att, count) for count in (7, 5, 1)),
-        *((f"Georgia Tech, 5, {detector}", faces, 5) for detector, faces in rooms.items()),
+        *((f"Georgia Tech, 5, {detector}", faces, 5) for detector, faces in _rooms().items()),
         ("Yale B, 7", protocols.yale_b(), 7),
         ("LFW, 5, YuNet", protocols.lfw(), 5),
     ]
-    _publish(
-        "accuracy",
-        [
-            "set, training photos each",
-            "tested",
-            *PEERS,
-            *(f"`{name}`" for name in METHODS),
-            "`local`, other people",
-        ],
-        (accuracy_row(*entry) for entry in sets),
-    )
-    _publish(
-        "strangers",
-        [
-            "method",
-            "detector",
-            "gallery",
-            "strangers named",
-            "members right",
-            "the same, other people",
-        ],
-        stranger_rows(rooms),
-    )
+    ours = [*(f"`{name}`" for name in METHODS), "`local`, other people"]
+    header = ["set, training photos each", "tested", *PEERS, *ours]
+    return table(header, (accuracy_row(*entry) for entry in sets))
+
+
+def strangers_table() -> str:
+    results = ["strangers named", "members right", "the same, other people"]
+    return table(["method", "detector", "gallery", *results], stranger_rows(_rooms()))
+
+
+def _rooms() -> dict[str, Dataset]:
+    return {detector: protocols.georgia_tech(detector) for detector in protocols.DETECTORS}
 
 
 def accuracy_row(title: str, faces: Dataset, per_person: int) -> Row:
@@ -139,17 +123,3 @@ def _other_people(faces: Dataset, names: Names) -> np.ndarray:
 
 def _percent(flags: np.ndarray) -> str:
     return f"{100 * flags.mean():.1f}"
-
-
-def _publish(marker: str, head: Row, rows: Iterable[Row]) -> None:
-    lines = []
-    for row in (head, ["---"] * len(head), *rows):
-        lines.append(f"| {' | '.join(row)} |")
-    table = "\n".join(lines)
-    print(table, end="\n\n", flush=True)
-    between = re.compile(f"(?<=<!-- {marker} -->\n).*?(?=<!-- /{marker} -->)", re.DOTALL)
-    DOC.write_text(between.sub(lambda _: table + "\n", DOC.read_text("utf-8")), "utf-8")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,11 +1,6 @@
-"""Photo intake beside its peers, and how many faces it finds: python -m benchmarks.intake
+"""Finding faces: how fast beside the peers, with the detector at work, and how many."""
 
-It uses the detector at work, so FACECORE_MODELS chooses which one is measured.
-"""
-
-import os
 import tempfile
-import timeit
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,18 +8,23 @@ import cv2
 import numpy as np
 
 import facecore
+from benchmarks.protocols import DATA, DETECTORS, using
+from benchmarks.timing import fastest, table
 from facecore.cascade import CASCADE
 from facecore.cropping import STANDARD_SHAPE, find_faces
-from facecore.detection import detector
 from facecore.images import read_photo
 from facecore.model_file import yunet_model
 
-DATA = Path(os.environ.get("FACECORE_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
+SETS = {
+    "Georgia Tech, 375": "georgia_tech",
+    "LFW, 4,936": "lfw",
+    "Extended Yale B, 1,198 crops": "yale_b",
+}
 
 
-def photo_to_name(data: Path = DATA) -> tuple[float, float]:
+def photo_to_name() -> tuple[float, float]:
     """Seconds from a 12-megapixel JPEG to a name: imread, a cascade and LBPH, then facecore."""
-    faces = facecore.load_dataset(data / "georgia_tech")
+    faces = facecore.load_dataset(DATA / "georgia_tech")
     gallery = faces.subset([i for i, file in enumerate(faces.files) if file[-6:] <= "05.jpg"])
     recognizer = facecore.Recognizer().fit(gallery)
     lbph = cv2.face.LBPHFaceRecognizer.create()
@@ -33,7 +33,7 @@ def photo_to_name(data: Path = DATA) -> tuple[float, float]:
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"
-        large = cv2.resize(cv2.imread(str(min(data.glob("georgia_tech/*/06.jpg")))), (4032, 3024))
+        large = cv2.resize(cv2.imread(str(min(DATA.glob("georgia_tech/*/06.jpg")))), (4032, 3024))
         grain = np.random.default_rng(0).integers(0, 8, large.shape, np.uint8)  # as from a sensor
         cv2.imwrite(str(path), cv2.add(large, grain), [cv2.IMWRITE_JPEG_QUALITY, 90])
 
@@ -42,34 +42,36 @@ def photo_to_name(data: Path = DATA) -> tuple[float, float]:
             for box in classifier.detectMultiScale(grey):
                 lbph.predict(_cut(grey, box))
 
-        return _best(peer, 2), _best(lambda: recognizer.identify(path), 5)
+        return fastest(peer, 2), fastest(lambda: recognizer.identify(path), 5)
 
 
-def load_folder(data: Path = DATA) -> tuple[float, float]:
+def load_folder() -> tuple[float, float]:
     """Seconds to find the faces in the LFW folder: a plain loop, then facecore."""
     boxes_in = _plain_detector()
 
     def peer() -> list[np.ndarray]:
         crops = []
-        for path in sorted(data.glob("lfw/*/*.jpg")):
+        for path in sorted(DATA.glob("lfw/*/*.jpg")):
             colour = cv2.imread(str(path))
             if len(boxes := boxes_in(colour)):
                 largest = max(boxes, key=lambda box: box[2])
                 crops.append(_cut(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), largest))
         return crops
 
-    return _best(peer, 1), _best(lambda: facecore.load_dataset(data / "lfw"), 1)
+    return fastest(peer, 1), fastest(lambda: facecore.load_dataset(DATA / "lfw"), 1)
 
 
-def faces_found(folder: Path) -> tuple[int, int]:
-    """How many photos gave a face, and how many there are."""
-    faces = facecore.load_dataset(folder)
-    return len(faces), len(faces) + sum(entry.person is not None for entry in faces.skipped)
+def detection_table() -> str:
+    def counts(detector: str) -> list[str]:
+        with using(detector):
+            found = [f"{len(facecore.load_dataset(DATA / folder)):,}" for folder in SETS.values()]
+            photos = (DATA / "georgia_tech").glob("*/*.jpg")
+            return [*found, str(sum(len(find_faces(read_photo(path))[1:]) for path in photos))]
 
-
-def extra_faces(folder: Path) -> int:
-    """Faces beyond the first, in photos of one person each."""
-    return sum(len(find_faces(read_photo(path))[1:]) for path in folder.glob("*/*.jpg"))
+    rows = zip(
+        [*SETS, "false faces in the Georgia Tech photos"], *map(counts, DETECTORS), strict=True
+    )
+    return table(["photos that give a face", *DETECTORS], rows)
 
 
 def _plain_detector() -> Callable[[np.ndarray], np.ndarray]:
@@ -91,21 +93,3 @@ def _plain_detector() -> Callable[[np.ndarray], np.ndarray]:
 def _cut(grey: np.ndarray, box: np.ndarray) -> np.ndarray:
     x, y, width, height = box
     return cv2.resize(grey[y : y + height, x : x + width], STANDARD_SHAPE[::-1])
-
-
-def _best(job: Callable[[], object], repeat: int) -> float:
-    return min(timeit.repeat(job, number=1, repeat=repeat))
-
-
-def main() -> None:
-    print(f"Detector: {detector().name}")
-    for name in ("att_faces", "yale_b", "georgia_tech", "lfw"):
-        print("{}: a face in {:,} of {:,} photos".format(name, *faces_found(DATA / name)))
-    print(f"georgia_tech: {extra_faces(DATA / 'georgia_tech')} false faces")
-    for job in (photo_to_name, load_folder):
-        peer, ours = job()
-        print(f"{job.__name__}: peer {peer:.2f} s, facecore {ours:.2f} s, {peer / ours:.1f}x")
-
-
-if __name__ == "__main__":
-    main()

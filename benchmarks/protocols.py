@@ -4,7 +4,8 @@ import io
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -13,15 +14,28 @@ from facecore.dataset import Dataset
 from facecore.loading import load_dataset, load_files
 
 ROOT = Path(__file__).parents[1]
-DATA = Path(os.environ.get("FACECORE_TEST_DATA", ROOT / "../shared/data"))
+DATA = Path(os.environ.get("FACECORE_TEST_DATA", ROOT / "../shared/data")).resolve()
+MODELS = Path(os.environ.get("FACECORE_MODELS", ROOT / ".models")).resolve()
+DETECTORS = ("YuNet", "built-in")
+
+
+@contextmanager
+def using(detector: str) -> Iterator[None]:
+    """Put one of `DETECTORS` to work, in this process and in those that it starts."""
+    if detector == "YuNet" and not any(MODELS.glob("*.onnx")):
+        raise SystemExit(f"YuNet is not in {MODELS}. Point FACECORE_MODELS at its folder.")
+    with TemporaryDirectory() as empty:
+        folder = str(MODELS) if detector == "YuNet" else empty
+        with patch.dict(os.environ, FACECORE_MODELS=folder):
+            yield
 
 
 def att() -> Dataset:
     return load_dataset(_folder("att_faces"))
 
 
-def georgia_tech(yunet: bool) -> Dataset:
-    return _load("georgia_tech", lambda person: sorted(person.glob("*.jpg")), yunet)
+def georgia_tech(detector: str) -> Dataset:
+    return _load("georgia_tech", lambda person: sorted(person.glob("*.jpg")), detector)
 
 
 def yale_b() -> Dataset:
@@ -34,7 +48,7 @@ def yale_b() -> Dataset:
     def photos(person: Path) -> list[Path]:
         return sorted(person.glob("*_P00A*.pgm"), key=turn_of_light)
 
-    return _load("yale_b", photos, yunet=False)
+    return _load("yale_b", photos, "built-in")
 
 
 def lfw() -> Dataset:
@@ -44,7 +58,7 @@ def lfw() -> Dataset:
         photos = sorted(person.glob("*.jpg"))
         return photos[:10] if len(photos) >= 10 else []
 
-    return _load("lfw", first_ten, yunet=True)
+    return _load("lfw", first_ten, "YuNet")
 
 
 def _folder(name: str) -> Path:
@@ -53,17 +67,11 @@ def _folder(name: str) -> Path:
     return DATA / name
 
 
-def _load(name: str, photos_of: Callable[[Path], list[Path]], yunet: bool) -> Dataset:
+def _load(name: str, photos_of: Callable[[Path], list[Path]], detector: str) -> Dataset:
     files = [
         (f"{person.name}/{number}{photo.suffix}", io.BytesIO(photo.read_bytes()))
         for person in sorted(_folder(name).iterdir())
         for number, photo in enumerate(photos_of(person), 1)
     ]
-    models = Path(os.environ.get("FACECORE_MODELS", ROOT / ".models"))
-    if yunet and not any(models.glob("*.onnx")):
-        raise SystemExit(f"YuNet is not in {models}. Point FACECORE_MODELS at its folder.")
-    with (
-        TemporaryDirectory() as empty,
-        patch.dict(os.environ, FACECORE_MODELS=str(models) if yunet else empty),
-    ):
+    with using(detector):
         return load_files(files)

@@ -1,21 +1,15 @@
-"""The time to train the `local` method and identify 200 crops, beside OpenCV's LBPH.
-
-Run alone with `python -m benchmarks.recognition`.
-"""
-
-import time
-from collections.abc import Callable
+"""The time to train the `local` method and identify 200 crops, beside OpenCV's LBPH."""
 
 import cv2
 import numpy as np
 
 from benchmarks import protocols
+from benchmarks.timing import fastest
 from facecore.dataset import Dataset
 from facecore.recognizer import Recognizer
 from facecore.splits import holdout
 
 QUERIES = 200
-REPEATS = 5
 
 
 def local_on_att() -> tuple[float, float]:
@@ -40,19 +34,4 @@ def _race(faces: Dataset, per_person: int) -> tuple[float, float]:
         for query in queries:
             model.predict(query)
 
-    return _fastest(peer), _fastest(lambda: Recognizer().fit(training).match(queries))
-
-
-def _fastest(job: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        job()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
-
-
-if __name__ == "__main__":
-    for row in (local_on_att, local_on_yale_b):
-        theirs, ours = row()
-        print(f"{row.__name__}: LBPH {theirs:.3f} s, ours {ours:.3f} s, {theirs / ours:.1f}x")
+    return fastest(peer), fastest(lambda: Recognizer().fit(training).match(queries))

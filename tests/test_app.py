@@ -1,6 +1,5 @@
 """The pages without a browser, on every kind of data set."""
 
-import io
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from facecore.limits import Limits
 from facecore.methods import METHODS
 from facecore.ui import backup, cache, visitor
 from facecore.ui.cache import PUBLIC, Cache
+from tests.photos import crop_file
 
 APP = Path(__file__).parents[1] / "app.py"
 TITLES = [method.title for method in METHODS.values()]
@@ -142,11 +142,9 @@ def test_a_visitors_s1_is_not_the_bundled_s1(faces):
     assert app.metric[0].value == "41"
 
 
-def test_a_bad_upload_loses_nothing(faces):
-    buffer = io.BytesIO()
-    Image.fromarray(faces.images[17]).save(buffer, "PNG")
+def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
-    app.file_uploader[0].upload("new.png", buffer.getvalue()).run()
+    app.file_uploader[0].upload("new.png", crop_file(17)).run()
     app.file_uploader[0].upload("bad.png", b"<html>").run()
     assert "bad.png: It is not a photo" in words(app)
     assert ">s2</h2>" in words(app)

@@ -19,3 +19,10 @@ def test_only_the_dashboard_imports_streamlit_or_its_parts():
         if any(name.startswith(("streamlit", "facecore.ui")) for name in imports(path))
     }
     assert users == {"ui"}
+
+
+def test_the_manuals_example_runs(capsys):
+    manual = (PACKAGE.parent / "docs/reference.md").read_text("utf-8")
+    exec(manual.partition("```python")[2].partition("```")[0])
+    accuracy, name = capsys.readouterr().out.split()
+    assert (float(accuracy) > 0.9, name) == (True, "s2")

@@ -16,7 +16,7 @@ RANK, PERSON = np.arange(400) % 10, np.arange(400) // 10
 
 @pytest.fixture(scope="module")
 def georgia_tech(test_data):
-    return protocols.georgia_tech(yunet=False)
+    return protocols.georgia_tech("built-in")
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ def serve(dataset: Path | None, host: str | None, port: int | None, *, open_brow
         f"--server.address={host or '127.0.0.1'}",
         f"--server.maxUploadSize={LIMITS.upload_megabytes}",
     ]
-    if host is None or host in LOCAL_NAMES:
+    if (host is None or host in LOCAL_NAMES) and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
         # Otherwise a web page could reach this server through a name that it controls.
         flags += [f"--server.allowedHosts={name}" for name in LOCAL_NAMES]
     if port:

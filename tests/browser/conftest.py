@@ -1,10 +1,8 @@
-import io
-
 import pytest
-from PIL import Image
 
 from scripts import driver
 from tests.conftest import require
+from tests.photos import encoded
 
 
 @pytest.fixture(scope="package")
@@ -48,11 +46,8 @@ def photos(test_data):
 
 
 def as_upload(name, image, kind="PNG", **options):
-    buffer = io.BytesIO()
-    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(
-        buffer, kind, **options
-    )
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": buffer.getvalue()}
+    content = encoded(image, kind, **options)
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
 
 
 def downloaded(page, button):
