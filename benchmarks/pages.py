@@ -105,7 +105,7 @@ def new_page(browser: Browser) -> Page:
     return browser.new_page(viewport={"width": 1400, "height": 900})
 
 
-def plain_response(browser: Browser) -> float:
+def plain_response(browser: Browser, *flags: str) -> float:
     port = driver.free_port()
     line = [
         sys.executable,
@@ -115,7 +115,7 @@ def plain_response(browser: Browser) -> float:
         str(Path(__file__).with_name("plain_page.py")),
     ]
     line += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    line += ["--browser.gatherUsageStats=false"]
+    line += ["--browser.gatherUsageStats=false", *flags]
     # From another folder, so that it has Streamlit's defaults and not our configuration.
     with driver.listening(
         line, port, cwd=tempfile.gettempdir(), stdout=subprocess.DEVNULL
@@ -163,6 +163,7 @@ def started(browser: Browser, *arguments: str) -> Iterator[tuple[float, Page, dr
 def pages_table() -> str:
     with driver.chromium() as browser:
         plain = plain_response(browser)
+        floor = plain_response(browser, "--runner.postScriptGC=false")
         with started(browser) as (_, page, _):
             small = tour(page)
         with started(browser, str(DATA / "lfw")) as (opening, page, server):
@@ -186,7 +187,8 @@ def pages_table() -> str:
     ]
     return (
         f"{table([*header, 'LFW: control', 'LFW: first visit'], rows)}\n\nThe plain page took "
-        f"{duration(plain)}. "
+        f"{duration(plain)}, and "
+        f"{duration(floor)} without Streamlit's collection after each run. "
         f"LFW opened in {duration(opening)}, and the server peaked at {peak:,.0f} MB with every "
         "page and method used."
     )

@@ -45,14 +45,19 @@ def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) ->
     height, width = pixels.shape
     could_be_crop = framing == "auto" and width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05
     declared = framing == "crop" or (framing == "auto" and photo.is_crop)
-    if declared or (could_be_crop and height <= TALLEST_CROP and _is_crop(pixels, finder)):
+    small = height <= TALLEST_CROP
+    # Research sets come as small grey crops. People's own small photos are better aligned.
+    as_research = could_be_crop and small and not photo.colour
+    if declared or (as_research and _is_crop(pixels, finder)):
         yield _whole(photo, shape)
-    else:
-        pose = None
-        for pose in detect(pixels, finder):
-            yield Face(aligned(pixels, pose, shape), _box(photo, pose))
-        if pose is None and could_be_crop and distance_of_crop(pixels) < SURELY_A_CROP:
-            yield _whole(photo, shape)  # large, but too tight for the detector
+        return
+    pose = None
+    for pose in detect(pixels, finder):
+        yield Face(aligned(pixels, pose, shape), _box(photo, pose))
+    if pose is None and could_be_crop and not as_research:  # it may be too tight for the detector
+        limit = SURELY_A_CROP if photo.colour and not small else _doubtful_limit(pixels)
+        if distance_of_crop(pixels) < limit:
+            yield _whole(photo, shape)
 
 
 def manual_face(photo: Photo, box: Box, shape: Shape = STANDARD_SHAPE) -> Face:
@@ -79,14 +84,18 @@ def _is_crop(pixels: Pixels, finder: Detector) -> bool:
     distance = distance_of_crop(pixels)
     if distance < SURELY_A_CROP:
         return True
-    darker, brighter = sorted(half.mean() for half in np.array_split(pixels, 2, axis=1))
-    if distance > (MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP):
+    if distance > _doubtful_limit(pixels):
         return False
     # In doubt, it is a crop unless it shows a clear face with room around it.
     face = next(detect(pixels, finder, searches=2), None)
     if face is None or face.width > 0.75 * pixels.shape[1]:
         return True
     return distance_of_pose(pixels, face) > SURELY_A_FACE
+
+
+def _doubtful_limit(pixels: Pixels) -> float:
+    darker, brighter = sorted(half.mean() for half in np.array_split(pixels, 2, axis=1))
+    return MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP
 
 
 def _whole(photo: Photo, shape: Shape) -> Face:

@@ -94,6 +94,8 @@ class Dataset:
 
     def subset(self, indices: ArrayLike) -> "Dataset":
         chosen = np.asarray(indices)
+        if not chosen.size:
+            raise FacecoreError("A data set needs at least one photo. Choose some.")
         return Dataset(self.images[chosen], self.labels[chosen], self.files[chosen])
 
     def __add__(self, other: "Dataset") -> "Dataset":

@@ -22,17 +22,18 @@ TRAINING_COUNTS = (1, 2, 3, 4, 5, 7, 9, 14, 20)
 
 def evaluate(
     faces: Dataset,
-    splits: Sequence[Split] | None = None,
+    splits: Sequence[Split] | Split | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
 ) -> Scores:
     """Rank-1 answers without rejection, from a new fit in every split."""
-    splits = [holdout(faces)] if splits is None else splits
+    splits = holdout(faces) if splits is None else splits
+    splits = [splits] if isinstance(splits, Split) else splits
     if not any(len(split.test) or len(split.faceless) for split in splits):
         raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
     parts: list[tuple[ArrayLike, ...]] = []
     progress(0, len(splits))
-    fits = _fits(faces, splits, settings or Settings())
+    fits = _fits(faces, splits, settings or Settings(), progress)
     for number, (split, (gallery, features)) in enumerate(zip(splits, fits, strict=True)):
         truth, missed = faces.labels[split.test], len(split.faceless)
         if len(truth):
@@ -65,7 +66,7 @@ def by_training_photos(
 
 
 def _fits(
-    faces: Dataset, splits: Sequence[Split], settings: Settings
+    faces: Dataset, splits: Sequence[Split], settings: Settings, progress: Progress
 ) -> Iterator[tuple[Gallery, Numbers]]:
     """For each split, a gallery of its training photos and the features of its test photos."""
     if settings.method == "eigenfaces" and len(splits) > 1:
@@ -77,7 +78,7 @@ def _fits(
         ):
             yield enrol(train, faces.labels[split.train], plain), test
     else:
-        features = describe(faces.images, settings)
+        features = describe(faces.images, settings, progress)
         for split in splits:
             gallery = enrol(features[split.train], faces.labels[split.train], settings)
             yield gallery, features[split.test]

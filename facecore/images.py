@@ -18,12 +18,13 @@ from facecore.dataset import Dataset
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
 
-Source = str | Path | bytes | BinaryIO | NDArray[Any]
+Source = str | Path | bytes | BinaryIO | NDArray[Any] | Image.Image
 
-FORMATS = ("JPEG", "PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF")
+FORMATS = ("JPEG", "PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
 LONG_SIDE = 1600  # larger photos are reduced by a whole factor, to no less than this
 CROP_MARK = "facecore crop"  # a PNG text key
 
+_SMALL_SIDE = 256
 _HUGE_PIXELS = 8_000_000
 _one_huge_photo = threading.Lock()  # a decoded 48-megapixel photo takes 200 MB
 _TO_UPRIGHT = {
@@ -45,6 +46,7 @@ class Photo(NamedTuple):
     pixels: Pixels  # (height, width), upright
     scale: float = 1.0  # pixels of the upright original for each of ours
     is_crop: bool = False  # the file says that facecore cropped it
+    colour: bool = False  # of the original
 
 
 def read_photo(source: Source, name: str | None = None) -> Photo:
@@ -64,6 +66,8 @@ def decode(source: Source) -> Photo:
         with ExitStack() as stack:
             if isinstance(source, np.ndarray):
                 return _photo(_from_array(source))
+            if isinstance(source, Image.Image):
+                return _photo(source.copy())
             if isinstance(source, str | Path):
                 source = stack.enter_context(Path(source).open("rb"))
             file = io.BytesIO(source) if isinstance(source, bytes) else source
@@ -128,6 +132,7 @@ def _photo(image: Image.Image) -> Photo:
     # The mark holds the size, so it lapses when an editor pastes the crop into something else.
     is_crop = image.info.get(CROP_MARK) == f"{width}x{height}"
     factor = max(max(width, height) // LONG_SIDE, 1)
+    colour = _has_colour(image)
     image.draft("L", (max(width // factor, 1), max(height // factor, 1)))
     # A progressive JPEG is held whole, however small it is decoded.
     held = width * height if image.info.get("progressive") else image.width * image.height
@@ -137,7 +142,16 @@ def _photo(image: Image.Image) -> Photo:
         grey = _grey(image).reduce(max(max(image.size) // LONG_SIDE, 1))
     if turn is not None:
         grey = grey.transpose(turn)
-    return Photo(np.asarray(grey), max(width, height) / max(grey.size), is_crop)
+    return Photo(np.asarray(grey), max(width, height) / max(grey.size), is_crop, colour)
+
+
+def _has_colour(image: Image.Image) -> bool:
+    """Grey photos are often saved as RGB. A large one is not worth decoding twice to find out."""
+    if Image.getmodebase(image.mode) == "L":
+        return False
+    if max(image.size) > _SMALL_SIDE or image.mode == "LAB":
+        return True
+    return bool(np.ptp(np.asarray(image.convert("RGBA"))[..., :3], axis=2).mean() > 3)
 
 
 def _orientation(image: Image.Image) -> int:
@@ -152,7 +166,7 @@ def _grey(image: Image.Image) -> Image.Image:
         levels = np.array(image, np.float32)
         np.nan_to_num(levels, copy=False, posinf=0).clip(0, out=levels)
         # Files do not say how many of their bits they use: scanners put 12 into 16.
-        whites = (1, 255, 4095, 65535) if image.mode == "F" else (255, 4095, 65535)
+        whites = (1, 255, 4095, 65535) if image.mode == "F" else (255, 1023, 4095, 65535)
         brightest = float(levels.max())
         white = next((white for white in whites if brightest <= white), brightest)
         return Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / white))

@@ -1,7 +1,6 @@
 """Face space as pictures: eigenfaces, reconstructions, and files of them."""
 
 import io
-import zipfile
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -84,11 +83,3 @@ def basis_files(
     yield "mean.png", png_bytes(as_picture(mean, shape))
     for number, component in enumerate(components, 1):
         yield f"{stem}_{number:03}.png", png_bytes(signed_picture(component, shape, colour=colour))
-
-
-def zipped(files: Iterator[tuple[str, bytes]]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files:
-            archive.writestr(name, content)
-    return buffer.getvalue()

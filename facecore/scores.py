@@ -50,11 +50,14 @@ class Scores:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval.
+        """Wilson's 95% interval, for as many independent photos as these are worth.
 
-        A photo tested in many splits still counts as one piece of evidence.
+        A photo counts once however often it was tested, and less where mistakes gather on people.
         """
-        n, share = len(np.unique(self.photo)), self.accuracy
+        n, share = float(len(np.unique(self.photo))), self.accuracy
+        by_person = np.bincount(np.unique(self.truth, return_inverse=True)[1], self.right - share)
+        if (variance := float(by_person @ by_person) / self.total**2) > 1e-12:
+            n = min(n, share * (1 - share) / variance)
         centre = share + Z_95**2 / (2 * n)
         reach = Z_95 * (share * (1 - share) / n + (Z_95 / (2 * n)) ** 2) ** 0.5
         scale = 1 + Z_95**2 / n

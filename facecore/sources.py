@@ -140,10 +140,12 @@ def _zip_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 without saying so; Windows writes its own code page."""
-    if not member.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
+    if member.flag_bits & _UTF8_FLAG:
+        return member.filename
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode()
+    # Page 850 has the Latin letters of page 437, and more of them where that draws boxes.
+    return member.filename.encode("cp437", "replace").decode("cp850")
 
 
 def _tar_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
@@ -164,13 +166,19 @@ def _tar_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
         stream = archive.extractfile(member)
         return stream.read() if stream else b""
 
+    files: dict[str, tarfile.TarInfo] = {}
     members, unpacked = [], 0
     for count, member in enumerate(archive, 1):  # checked before the next header is sought
         unpacked += member.size
         check_totals(count, unpacked)
         _check_ratio(unpacked, size)
         if member.isreg():
-            members.append(Entry(_unicode(member.name), member.size, partial(read, member)))
+            files[member.name] = member
+        if not member.isdir():
+            # A hard link stands for an earlier file. Other kinds are listed, as empty.
+            content = files.get(member.linkname if member.islnk() else member.name, member)
+            members.append(Entry(_unicode(member.name), content.size, partial(read, content)))
+    check_totals(len(members), sum(entry.size for entry in members))
     return members
 
 

@@ -9,10 +9,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats
+from facecore.eigenfaces import DTYPES
 from facecore.methods import METHODS, Settings, Space
 from facecore.pca import Numbers
-
-DTYPES = (np.float64, np.float32, np.uint8)
 
 
 class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -31,7 +30,7 @@ class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The weights of each photo, (photos, components). Compare them by cosine."""
+        """The weights of each photo, (photos, components). Compare them by direction."""
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=DTYPES, reset=False)
         return Space(self.mean_, self.components_).project(self._features(rows))

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from facecore import pictures
+from facecore.export import zipped
 from facecore.gallery import describe, enrol
 from facecore.ui import browser, controls, show
 from facecore.ui.navigation import open_page
@@ -62,7 +63,7 @@ with right:
     browser.download(
         f"All {len(components)} as a zip of PNGs",
         f"{basis.lower()}.zip",
-        lambda: pictures.zipped(
+        lambda: zipped(
             pictures.basis_files(
                 model.mean_, components, faces.shape, colour=colour, stem=basis.lower()[:-1]
             )

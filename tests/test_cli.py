@@ -48,6 +48,10 @@ def test_evaluate_gives_the_reference_values(neighbors, correct):
     assert (report["correct"], report["total"], report["accuracy"]) == (correct, 120, correct / 120)
 
 
+def test_an_option_of_eigenfaces_chooses_them():
+    assert answer("evaluate", "--neighbors", 1)["correct"] == 115
+
+
 def test_evaluate_in_full(folder):
     line = [
         "evaluate",

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from facecore.alignment import Pose, aligned, middle
 from facecore.cropping import each_face, find_faces, manual_face
@@ -176,3 +177,17 @@ def test_any_box_gives_a_crop_unless_it_is_empty(box):
     else:
         with pytest.raises(FacecoreError, match="box"):
             manual_face(photo, box)
+
+
+def test_a_small_passport_photo_in_colour_is_aligned_like_the_large_one(test_data):
+    with Image.open(test_data / "georgia_tech/s01/01.jpg") as photo:
+        large = find_faces(read_photo(photo))[0]
+        x, y, width, height = large.box
+        frame = x - width // 10, y - height // 10, x + width * 11 // 10, y + height * 11 // 10
+        small = find_faces(read_photo(photo.resize((175, 213), box=frame)))[0]
+    assert difference(small.crop, large.crop) < 8
+
+
+def test_a_grey_crop_saved_as_rgb_is_still_used_as_it_is(faces):
+    (face,) = find_faces(read_photo(Image.fromarray(faces.images[5]).convert("RGB")))
+    assert difference(face.crop, faces.images[5]) == 0

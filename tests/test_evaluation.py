@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -24,10 +25,11 @@ from facecore import (
 )
 from facecore.dataset import Skipped
 from facecore.evaluation import by_training_photos
+from facecore.export import csv_bytes
 from facecore.neighbors import METRICS
+from facecore.scores import Scores
 from facecore.strangers import Trial, try_strangers
 from facecore.sweep import projections, sweep
-from facecore.tables import csv_bytes
 
 NEAREST = Settings("eigenfaces", 10, n_neighbors=1)
 
@@ -79,9 +81,16 @@ def test_figures_agree_with_scikit_learn_and_scipy(faces):
         scores.truth, scores.predicted, labels=names, zero_division=np.nan
     )
     assert_allclose(np.array([precision, recall], float), expected[:2])
-    assert_allclose(scores.interval, binomtest(scores.correct, 120).proportion_ci(method="wilson"))
     ranks = scores.within_rank(40)
     assert (ranks[0], ranks[-1]) == (scores.accuracy, 1)
+
+
+def test_the_interval_counts_photos_that_fail_together_as_one(faces):
+    once = evaluate(faces, holdout(faces, per_person=9), Settings("eigenfaces", 3, 1))
+    expected = binomtest(once.correct, 40).proportion_ci(method="wilson")
+    thrice = Scores(*(np.tile(column, 3) for column in astuple(once)))
+    assert_allclose(once.interval, expected)
+    assert_allclose(replace(thrice, photo=np.arange(120)).interval, expected)
 
 
 def test_a_faceless_test_photo_counts_as_wrong(faces):

@@ -1,6 +1,7 @@
 import gzip
 import io
 import os
+import shutil
 import tarfile
 import threading
 import unicodedata
@@ -195,3 +196,12 @@ def test_an_export_loads_back_exactly(names, tmp_path):
             assert np.array_equal(
                 loaded.images[loaded.labels == name], noise[original.labels == name]
             )
+
+
+def test_hard_links_in_a_tar_load_and_symbolic_ones_are_listed(tmp_path):
+    (tmp_path / "Ann").mkdir()
+    (tmp_path / "Ann/1.png").write_bytes(crop_file(0))
+    (tmp_path / "Ann/2.png").hardlink_to(tmp_path / "Ann/1.png")
+    (tmp_path / "Ann/3.png").symlink_to("nowhere")
+    faces = load_dataset(shutil.make_archive(tmp_path / "set", "tar", tmp_path, "Ann"))
+    assert (faces.people, [entry.file for entry in faces.skipped]) == ({"Ann": 2}, ["Ann/3.png"])

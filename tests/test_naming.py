@@ -29,6 +29,22 @@ LAYOUTS = {
     "DCIM/100APPLE/IMG_0001.JPG|DCIM/100APPLE/IMG_0002.JPG": "IMG_0001|IMG_0002",
     "20240101_1200.jpg|20240101_1201.jpg|P1010001.JPG": "20240101_1200|20240101_1201|P1010001",
     "Ann.zip/1.jpg|Ann.zip/2.jpg|Bo.tar.gz/1.jpg": "Ann|Ann|Bo",
+    "Dev/1.jpg|Dev/2.jpg|Val/1.jpg|Ann/1.jpg": "Dev|Dev|Val|Ann",
+    "train/Dev/1.jpg|dev/Dev/1.jpg|train/Ann/1.jpg": "Dev|Dev|Ann",
+    "Ann/front.jpg|Ann/left.jpg": "Ann|Ann",
+    "Ann/IMG_E1234.jpg|Ann/_DSC0001.jpg|Ann/Photo on 1-2-24 at 10.10.jpg": "Ann|Ann|Ann",
+    "IMG_E1234.jpg|IMG_E1235.jpg|_MG_1.jpg|_MG_2.jpg": "IMG_E1234|IMG_E1235|_MG_1|_MG_2",
+    "class/Ann_1.jpg|class/Ann_2.jpg|class/Bo_1.jpg|class/IMG_1.jpg": "Ann|Ann|Bo|IMG_1",
+    "Ann/holiday/1.jpg|Ann/work/1.jpg|Bo/holiday/1.jpg": "Ann|Ann|Bo",
+    "Ann/1.jpg|Bo/1.jpg|Cy/2023/1.jpg|Cy/2024/1.jpg": "Ann|Bo|Cy|Cy",
+    "staff/1999/1.jpg|staff/2000/1.jpg": "1999|2000",
+    "Ann_20240101_101010.jpg|Ann_2024-01-02.jpg|ann_smile.jpg|Ann.happy|2_Ann.jpg": "Ann|" * 4
+    + "Ann",
+    "00001_930831_fa.ppm|00001_940128_fb.ppm|20240001_1.jpg": "00001|00001|20240001",
+    "सीता1.jpg|सीता2.jpg": "सीता|सीता",
+    "train/Ann/1.jpg|test/ann/1.jpg|test/Bo/1.jpg": "Ann|Ann|Bo",
+    "Ann/1.jpg|ann/1.jpg": "Ann|ann",
+    "Ann West_1.jpg|Ann West_2.jpg|Bo Wright.jpg": "Ann West|Ann West|Bo Wright",
     "old.zip/Ann_1.jpg|new.zip/Ann/2.jpg": "Ann|Ann",
 }
 WORDS = st.sampled_from(["train", "Photos", "a.zip", "..", "%2F", "IMG_1", "1", " ", "/", "nul"])

@@ -19,6 +19,7 @@ from facecore.cli.options import (
     output_option,
     stacked,
     standardize_option,
+    with_method,
 )
 from facecore.cli.terminal import Commands, load, printable, progress_bar, say
 from facecore.errors import FacecoreError
@@ -101,7 +102,7 @@ def evaluate(
         )
     from facecore.cli.report import Request, as_text
 
-    request = Request.of(**choices)
+    request = Request.of(**with_method(choices))
     faces = load(dataset, shape, framing)
     with progress_bar("Testing") as progress:
         report = request.run(faces, progress)
@@ -116,7 +117,7 @@ def train(
     """Learn every photo, and save a model for `identify`."""
     from facecore.recognizer import Recognizer
 
-    recognizer = Recognizer(**settings)
+    recognizer = Recognizer(**with_method(settings))
     faces = load(dataset, shape, framing)
     with progress_bar("Learning") as progress:
         recognizer.fit(faces, progress)
@@ -124,7 +125,7 @@ def train(
     recognizer.save(output)
     done = {
         "model": str(output),
-        "method": settings["method"],
+        "method": recognizer.settings.method,
         "photos": len(faces),
         "people": faces.people,
     }
@@ -198,6 +199,10 @@ def eigenfaces(
 
     faces = load(dataset, shape, framing)
     model = Eigenfaces(n_components or 100, standardize=standardize).fit(faces.vectors)
+    if not model.n_components_:
+        raise FacecoreError(
+            "Eigenfaces describe how photos differ. Give two different photos or more."
+        )
     output.mkdir(parents=True, exist_ok=True)
     for name, content in basis_files(model.mean_, model.components_, shape, colour=diverging):
         (output / name).write_bytes(content)

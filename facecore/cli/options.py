@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 Command = Callable[..., Any]
 COUNT = click.IntRange(min=1)
@@ -55,7 +56,10 @@ standardize_option = click.option(
     "--standardize", is_flag=True, help="Eigenfaces: even out brightness and contrast."
 )
 method_options = stacked(
-    click.option("--method", default="local", help="eigenfaces, fisherfaces or local."),
+    click.option(
+        "--method",
+        help="eigenfaces, fisherfaces or local (the default, without an option of eigenfaces).",
+    ),
     components_option,
     click.option(
         "--neighbors", "n_neighbors", type=COUNT, default=3, help="Eigenfaces: how many vote."
@@ -83,3 +87,17 @@ def output_option(what: str) -> Callable[[Command], Command]:
     return click.option(
         "-o", "--output", required=True, type=click.Path(path_type=Path), metavar=what
     )
+
+
+def with_method(choices: dict[str, Any]) -> dict[str, Any]:
+    """The choices with their method decided. An option that only eigenfaces take implies them."""
+    context = click.get_current_context()
+    names = ("n_neighbors", "metric", "skip_components", "standardize")
+    given = any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in names)
+    method = choices["method"] or ("eigenfaces" if given else "local")
+    if given and method != "eigenfaces" and not choices.get("compare"):
+        click.echo(
+            "--neighbors, --metric, --skip-components and --standardize change only eigenfaces.",
+            err=True,
+        )
+    return choices | {"method": method}

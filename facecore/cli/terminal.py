@@ -57,4 +57,10 @@ def load(dataset: Path | None, shape: "Shape", framing: Any, *, quiet: bool = Fa
         click.echo(
             f"Skipped {len(faces.skipped):,} of the files. `facecore info` says why.", err=True
         )
+    if len(faces.people) == len(faces) > 1:
+        click.echo(
+            "Each photo is its own person. If some show one person, give each person a folder, "
+            "and name the folder above those.",
+            err=True,
+        )
     return faces

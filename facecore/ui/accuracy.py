@@ -10,6 +10,7 @@ from facecore import splits
 from facecore.arrays import Floats, Progress
 from facecore.errors import FacecoreError
 from facecore.evaluation import by_training_photos, evaluate
+from facecore.export import csv_bytes
 from facecore.methods import METHODS, Settings
 from facecore.neighbors import distances
 from facecore.recognizer import Recognizer
@@ -17,7 +18,6 @@ from facecore.scores import NO_FACE, Scores
 from facecore.splits import Split
 from facecore.strangers import try_strangers
 from facecore.sweep import sweep
-from facecore.tables import csv_bytes
 from facecore.ui import accuracy_charts as charts
 from facecore.ui import browser, controls, show
 from facecore.ui.show import Tile

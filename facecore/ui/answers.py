@@ -9,10 +9,10 @@ import streamlit as st
 
 from facecore import pictures
 from facecore.arrays import Pixels
+from facecore.export import csv_bytes
 from facecore.methods import METHODS
 from facecore.recognizer import Match
 from facecore.stress import Stress, stressed
-from facecore.tables import csv_bytes
 from facecore.ui import browser, picker, show
 from facecore.ui.picker import Pick
 from facecore.ui.show import Tile

@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.dataset import Dataset, Skipped
 from facecore.errors import FacecoreError
-from facecore.tables import csv_bytes
+from facecore.export import csv_bytes
 from facecore.ui import browser, controls, runtime, show
 from facecore.ui.visitor import Visitor
 
