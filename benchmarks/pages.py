@@ -80,7 +80,7 @@ CONTROLS: dict[str, Control] = {
     "Variance": slider("Variance target"),
     "Eigenfaces": stepper("Eigenface"),
     "Reconstruct": slider("Components"),
-    "Face space": stepper("Component up"),
+    "Face space": stepper("Up"),
     "Identify": slider("Strangers who may"),
     "People": next_source,
     "Accuracy": slider("Neighbours"),

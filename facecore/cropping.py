@@ -55,8 +55,8 @@ def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) ->
     for pose in detect(pixels, finder):
         yield Face(aligned(pixels, pose, shape), _box(photo, pose))
     if pose is None and could_be_crop and not as_research:  # it may be too tight for the detector
-        limit = SURELY_A_CROP if photo.colour and not small else _doubtful_limit(pixels)
-        if distance_of_crop(pixels) < limit:
+        strict = photo.colour and not small
+        if distance_of_crop(pixels) < SURELY_A_CROP if strict else looks_like_face(pixels):
             yield _whole(photo, shape)
 
 
@@ -81,10 +81,9 @@ def check_options(shape: Shape, framing: Framing = "auto") -> None:
 
 
 def _is_crop(pixels: Pixels, finder: Detector) -> bool:
-    distance = distance_of_crop(pixels)
-    if distance < SURELY_A_CROP:
+    if distance_of_crop(pixels) < SURELY_A_CROP:
         return True
-    if distance > _doubtful_limit(pixels):
+    if not looks_like_face(pixels):
         return False
     # In doubt, it is a crop unless it shows a clear face with room around it.
     face = next(detect(pixels, finder, searches=2), None)
@@ -93,9 +92,12 @@ def _is_crop(pixels: Pixels, finder: Detector) -> bool:
     return distance_of_pose(pixels, face) > SURELY_A_FACE
 
 
-def _doubtful_limit(pixels: Pixels) -> float:
-    darker, brighter = sorted(half.mean() for half in np.array_split(pixels, 2, axis=1))
-    return MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP
+def looks_like_face(crop: Pixels) -> bool:
+    """Whether a whole picture lies near face space. It is lenient, so that dark faces pass."""
+    darker, brighter = sorted(half.mean() for half in np.array_split(crop, 2, axis=1))
+    return distance_of_crop(crop) < (
+        MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP
+    )
 
 
 def _whole(photo: Photo, shape: Shape) -> Face:

@@ -83,7 +83,9 @@ def decode(source: Source) -> Photo:
         raise FacecoreError(
             "It is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, PGM, GIF, TIFF or BMP."
         ) from None
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+    except IsADirectoryError:
+        raise FacecoreError("It is a folder. Name the photos in it, as in folder/*.") from None
+    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
         raise FacecoreError(f"It cannot be opened ({error.strerror}). Check the path.") from None
     except Exception as error:  # decoders raise almost anything at damaged data
         raise FacecoreError("The file is cut short or damaged. Copy or save it again.") from error

@@ -41,13 +41,13 @@ if map_tab.open:
             ]
             axes = [
                 st.number_input(
-                    f"Component {name}",
+                    name.title(),
                     1,
                     model.n_components_,
                     min(start, model.n_components_),
                     key=name,
                     bind="query-params",
-                    width=130,
+                    width=125,
                 )
                 - 1
                 for start, name in enumerate(names, 1)

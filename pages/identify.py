@@ -23,11 +23,15 @@ with right:
     neighbors = controls.neighbours() if method == "eigenfaces" else 3
 
 asking = answers.Asking(space, method, neighbors, rate)
-with verdict:
-    match = answers.verdict(asking, pick)
-with left:
-    answers.nearest_photos(asking, pick, match)
-answers.every_upload(asking)
+answered = answers.uploads_answered(asking)
+# After an upload with no face, a test photo's name would be taken for its answer.
+if not answered or pick.file or "identify" in space.visitor.chosen:
+    with verdict:
+        answers.group_photo(answered, pick)
+        match = answers.verdict(asking, pick)
+    with left:
+        answers.nearest_photos(asking, pick, match)
+answers.table(answered)
 
 stress = st.expander(
     "Stress this photo",

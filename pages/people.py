@@ -49,6 +49,8 @@ with left:
 with right:
     with st.container():
         uploads.mend(space, of_people=True)
+        if visitor.before_edit:
+            st.button("Undo that change", icon=":material/undo:", on_click=visitor.undo)
     if people := visitor.people:
         st.markdown(
             f"**{show.counted(len(people.people), 'person', 'people')}, "
@@ -59,12 +61,14 @@ with right:
         with st.container(horizontal=True):
             browser.download("Download as a zip", "people.zip", partial(dataset_zip, people))
             sidebar.forget_button("people")
-        names = list(people.people)
-        for number in range(len(names))[controls.paged(len(names), PEOPLE_A_PAGE, "people_page")]:
+        names = sorted(people.people, key=lambda name: name != visitor.newest)
+        for number in range(len(names))[
+            controls.paged(len(names), PEOPLE_A_PAGE, f"people_page {visitor.upload_round}")
+        ]:
             roster.person(visitor, people, np.flatnonzero(people.labels == names[number]).tolist())
     else:
         st.info(
-            "Nobody here yet. Type a name and add about five photos, from different moments and in "
+            "Nobody here yet. Add about five photos of each person, from different moments and in "
             "different light. Then try a new photo on the Identify page.",
             icon=":material/group_add:",
         )

@@ -181,7 +181,8 @@ def splits_view(study: Study) -> None:
 
 
 def methods_view(study: Study) -> None:
-    scheme = controls.choice("The same splits for all", ["This split", "Folds"], "compared")
+    scheme = controls.choice("The same splits for all", ["This split", "Five folds"], "compared")
+    scheme = scheme.replace("Five folds", "Folds")
     results = {
         method.title: study.scores(name, scheme, 5 * (scheme == "Folds"))
         for name, method in METHODS.items()
@@ -196,7 +197,8 @@ def methods_view(study: Study) -> None:
         }
         charts.curves(series, "Nearest people", "Right person among them")
     st.caption(
-        "Where intervals overlap much, these photos cannot tell the methods apart. Folds: five."
+        "Where intervals overlap much, these photos cannot tell the methods apart. The curve asks "
+        "only who is nearest, so where several neighbours vote it starts off their accuracy."
     )
     rows = ((name, s.correct, s.total, s.accuracy, *s.interval) for name, s in results.items())
     _csv("Methods", "methods", ["method", "correct", "total", "accuracy", "low", "high"], rows)

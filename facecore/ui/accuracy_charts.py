@@ -10,11 +10,21 @@ import streamlit as st
 from facecore.arrays import Floats
 from facecore.scores import NO_FACE, Scores
 from facecore.strangers import Trial
-from facecore.ui.charts import SERIES, axis, dot, draw, line, literal, rule, whole_numbers
+from facecore.ui.charts import SERIES, Spec, axis, dot, draw, line, literal, rule, whole_numbers
 from facecore.ui.show import ACCENT, GREY, WARM
 
 MOST_PEOPLE = 40
 CLEAR = "rgba(128,128,128,0.08)"
+
+
+def _shares(title: str, values: Floats) -> Spec:
+    """An axis that fits the values and never claims more than 100%."""
+    margin = max(np.ptp(values) / 15, 0.004)
+    return axis(
+        title,
+        percent=True,
+        range=[min(values.min(), values.max() - 0.04) - margin, values.max() + margin],
+    )
 
 
 def heat_map(accuracy: Floats, components: int, neighbors: int) -> None:
@@ -25,7 +35,7 @@ def heat_map(accuracy: Floats, components: int, neighbors: int) -> None:
         "z": accuracy.T.round(4).tolist(),
         "x0": 1,
         "y0": 1,
-        "zmin": min(low, accuracy.max() - 0.01),
+        "zmin": min(low, accuracy.max() - 0.05),
         "zmax": accuracy.max(),
         "colorscale": "Cividis",
         "colorbar": {"tickformat": ".0%", "thickness": 10},
@@ -48,7 +58,7 @@ def curve(accuracy: Floats, chosen: int, what: str) -> None:
     draw(
         [line(np.arange(1, len(accuracy) + 1), accuracy), dot(chosen, accuracy[chosen - 1])],
         axis(what, **whole_numbers(len(accuracy))),
-        axis("Accuracy", percent=True),
+        _shares("Accuracy", accuracy),
         f"Accuracy against {what.lower()}, from {accuracy.min():.1%} to {accuracy.max():.1%}",
         height=240,
     )
@@ -59,7 +69,7 @@ def curves(series: Mapping[str, tuple[Any, Any]], x_title: str, y_title: str) ->
     draw(
         [line(x, y, *style, name=name) for (name, (x, y)), style in styled],
         axis(x_title, **whole_numbers(max(max(x) for x, _ in series.values()))),
-        axis(y_title, percent=True),
+        _shares(y_title, np.concatenate([y for _, y in series.values()])),
         f"{y_title} against {x_title.lower()}, for each method",
         height=330,
     )
@@ -94,7 +104,7 @@ def spread(scores: Scores, this_split: float) -> None:
     low, high = min(values[0], this_split) - 0.015, max(values[-1], this_split) + 0.015
     draw(
         [bars],
-        axis("Accuracy", percent=True, range=[low, high]),
+        axis("Accuracy", percent=True, range=[low, min(high, 1.005)]),
         axis("Splits", range=[0, counts.max() * 1.15], **whole_numbers(counts.max())),
         f"Accuracy varies between splits from {values[0]:.1%} to {values[-1]:.1%}",
         shapes=[rule(this_split, " the sidebar's split")],

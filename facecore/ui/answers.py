@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import streamlit as st
 
 from facecore import pictures
 from facecore.arrays import Pixels
+from facecore.cropping import looks_like_face
 from facecore.export import csv_bytes
 from facecore.methods import METHODS
 from facecore.recognizer import Match
@@ -16,10 +18,10 @@ from facecore.stress import Stress, stressed
 from facecore.ui import browser, picker, show
 from facecore.ui.picker import Pick
 from facecore.ui.show import Tile
+from facecore.ui.visitor import Query
 from facecore.ui.workspace import Workspace
 
 UNKNOWN = "Unknown"
-MOST_GROUP_PHOTOS = 4
 COLUMNS = ["File", "Face", "Name", "Nearest", "Distance", "Threshold", "Problem"]
 
 
@@ -46,6 +48,8 @@ def verdict(asking: Asking, pick: Pick) -> Match:
     (match,) = asking.matches([pick])
     if match.name is None:
         note = f"The nearest is {match.nearest}, but not near enough."
+        if pick.photo is None and not looks_like_face(pick.image):
+            note = "This lies far from face space, so it is probably no face at all."
     elif pick.person is None:
         note = "Near enough to be named."
     else:
@@ -53,7 +57,7 @@ def verdict(asking: Asking, pick: Pick) -> Match:
     if pick.person not in (None, match.name):
         note += f" This is {pick.person}."
     show.verdict(
-        Tile(pick.image, "", alt=pick.label),
+        Tile(pick.image, "" if pick.person else pick.label, alt=pick.label),
         match.name or UNKNOWN,
         note,
         match.distance,
@@ -79,12 +83,9 @@ def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
     st.markdown(f"**The nearest photos** of {len(train):,}, with their distances")
     show.tiles(tiles, max(len(tiles), 5), least=60)
     if voting:
-        tally = Counter(near.name for near in match.neighbors[:voting]).most_common()
-        far = min(voting, len(match.neighbors)) - len(voters)
-        st.text(
-            f"Votes: {', '.join(f'{name} gets {count}' for name, count in tally)}."
-            + f" {far} of them came from beyond the threshold, and did not count." * bool(far)
-        )
+        tally = Counter(near.name for near in voters).most_common()
+        votes = ", ".join(f"{show.counted(count, 'vote')} for {name}" for name, count in tally)
+        st.text(f"Only neighbours within the threshold vote: {votes or 'there are none'}.")
         (rebuilt,) = pictures.reconstructions(space.model(), pick.image, [space.components])
         detail = show.counted(min(space.components, space.model().n_components_), "component")
         show.tiles(
@@ -105,42 +106,43 @@ def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
         )
 
 
-def every_upload(asking: Asking) -> None:
-    """A box and an answer for each face of a group photo, and a table of all the answers."""
-    queries = [query for query in asking.space.visitor.queries if query.person is None]
+def uploads_answered(asking: Asking) -> list[tuple[Query, list[Match]]]:
     picks = picker.uploads(asking.space)
-    if len(queries) < 2 and len(picks) < 2:
-        return
-    remaining = iter(asking.matches(picks) if picks else [])
+    matches = iter(asking.matches(picks) if picks else [])
+    queries = [query for query in asking.space.visitor.queries if query.person is None]
+    return [(query, list(islice(matches, len(query.faces)))) for query in queries]
+
+
+def group_photo(answered: list[tuple[Query, list[Match]]], pick: Pick) -> None:
+    """If the chosen face is one of several in its photo, a box and an answer for each."""
+    for query, matches in answered:
+        if query.preview and query.file == pick.file and matches:
+            boxes = [
+                (face.box, f"{number}. {match.name or UNKNOWN}")
+                for number, (face, match) in enumerate(zip(query.faces, matches, strict=True), 1)
+            ]
+            show.boxed(query.preview, boxes, f"{query.file}, with {len(boxes)} faces marked")
+
+
+def table(answered: list[tuple[Query, list[Match]]]) -> None:
     rows: list[list[object]] = []
-    groups = 0
-    for query in queries:
-        found = [(face, next(remaining)) for face in query.faces]
+    for query, matches in answered:
         rows += [
             [
                 query.file,
                 number,
-                match.name or "unknown",
-                match.nearest,
-                round(match.distance, 4),
-                round(match.threshold, 4),
+                m.name or "unknown",
+                m.nearest,
+                round(m.distance, 4),
+                round(m.threshold, 4),
                 "",
             ]
-            for number, (_, match) in enumerate(found, 1)
+            for number, m in enumerate(matches, 1)
         ] or [[query.file, None, "", "", None, None, query.error or "no face found"]]
-        if found and query.preview and (groups := groups + 1) <= MOST_GROUP_PHOTOS:
-            boxes = [
-                (face.box, f"{n}. {match.name or UNKNOWN}")
-                for n, (face, match) in enumerate(found, 1)
-            ]
-            show.boxed(query.preview, boxes, f"{query.file}, with {len(found)} faces marked")
-    st.dataframe(
-        [dict(zip(COLUMNS, row, strict=True)) for row in rows],
-        hide_index=True,
-        placeholder="",
-        alt="The answer for each face",
-    )
-    browser.download("Answers as CSV", "answers.csv", lambda: csv_bytes(COLUMNS, rows))
+    if len(rows) > 1:
+        records = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
+        st.dataframe(records, hide_index=True, placeholder="", alt="The answer for each face")
+        browser.download("Answers as CSV", "answers.csv", lambda: csv_bytes(COLUMNS, rows))
 
 
 def under_stress(asking: Asking, pick: Pick) -> None:

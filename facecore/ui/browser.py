@@ -1,7 +1,7 @@
 """The way from Python to the components in web/. Nothing sent this way gets a URL."""
 
 import json
-import secrets
+import time
 from collections.abc import Callable, Mapping
 from importlib.resources import files
 from typing import Any
@@ -23,6 +23,11 @@ def pack(fields: Mapping[str, Any], payload: bytes = b"") -> bytes:
     return json.dumps(fields, default=lambda array: array.tolist()).encode() + b"\n" + payload
 
 
+def stamp() -> int:
+    """Tells the browser which of two messages is the newer. Microseconds fit in its numbers."""
+    return time.time_ns() // 1000
+
+
 _SAVER = component("saver")
 
 
@@ -30,5 +35,5 @@ def download(label: str, file_name: str, build: Callable[[], bytes]) -> None:
     """A download button. Streamlit's own would serve the file to anyone who has its address."""
     with st.container(width="content", gap=None):
         if st.button(label, icon=":material/download:", key=f"download {file_name}"):
-            order = {"name": file_name, "id": secrets.token_hex(8)}
+            order = {"name": file_name, "stamp": stamp()}
             _SAVER(data=pack(order, build()), height=0, width=1)

@@ -1,7 +1,6 @@
 """Keeps a visitor's people in their browser tab, and brings them back after a reload."""
 
 import base64
-import secrets
 
 import streamlit as st
 
@@ -18,15 +17,15 @@ def keep() -> None:
     state, visitor = st.session_state, Visitor.current()
     if visitor.unsaved:
         visitor.unsaved = False
-        order = {"order": "erase", "id": secrets.token_hex(8)}
+        order = {"order": "erase", "stamp": browser.stamp()}
         sealed = b""
         if visitor.people:
             key, sealed = backup.seal(visitor.people)
             order |= {"order": "save", "key": key}
-        state.keeper_order = order["id"], browser.pack(order, sealed)
+        state.keeper_order = order["stamp"], browser.pack(order, sealed)
     elif "keeper_order" not in state:
-        order = {"order": "restore", "id": secrets.token_hex(8)}
-        state.keeper_order = order["id"], browser.pack(order)
+        order = {"order": "restore", "stamp": browser.stamp()}
+        state.keeper_order = order["stamp"], browser.pack(order)
     _KEEPER(key="keeper", data=state.keeper_order[1], height=0, on_reply_change=_hear)
     if state.pop("keeper_news", False):
         st.rerun()
@@ -35,10 +34,9 @@ def keep() -> None:
 def _hear() -> None:
     state, visitor = st.session_state, Visitor.current()
     reply = state.keeper.get("reply")
-    if not isinstance(reply, dict):
+    if not isinstance(reply, dict) or reply.get("stamp") != state.keeper_order[0]:
         return
-    if reply.get("id") == state.keeper_order[0]:
-        state.keeper_order = "", browser.pack({})
+    state.keeper_order = None, browser.pack({"stamp": browser.stamp()})
     if reply.get("failed"):
         visitor.notices.append(
             "This browser will not store your people, so a reload would lose them. "

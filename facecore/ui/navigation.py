@@ -11,7 +11,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from facecore.errors import FacecoreError
-from facecore.ui import keeper, runtime, show, sidebar
+from facecore.ui import keeper, runtime, show, sidebar, uploads
 from facecore.ui.visitor import Visitor
 from facecore.ui.workspace import Workspace
 
@@ -54,10 +54,14 @@ def run() -> None:
     link = {} if visitor.page else st.query_params.to_dict()
     if visitor.page != page.title:
         runtime.free_uploads()
+        visitor.before_edit = None
     visitor.page = page.title
-    keeper.keep()
+    storage, status = st.container(), st.empty()
     with _guard(visitor):
-        space = sidebar.workspace(visitor, st.empty())
+        uploads.finish(visitor, status)
+        with storage:
+            keeper.keep()
+        space = sidebar.workspace(visitor, status, link)
         # As a fragment, a page's own controls redraw it alone. But a fragment's controls cannot
         # interrupt it, so a page with long runs is none.
         (_draw if entry.long_runs else st.fragment(_draw))(page, space, link)
@@ -93,7 +97,9 @@ def _page(entry: Entry) -> st.Page:
 
 def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
     visitor = space.visitor
-    if visitor.unsaved or visitor.changes:  # a callback has changed what the frame shows
+    if (
+        visitor.unsaved or visitor.changes or visitor.job
+    ):  # a callback has changed what the frame shows
         st.rerun()
     notices = st.empty()
     _run.workspace = replace(space, status=st.empty())
@@ -102,8 +108,14 @@ def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
             runtime.run_page(page)
     finally:
         _run.workspace = None
-    if notes := [*sidebar.link_problems(link), *visitor.take_notices()]:
+    if notes := [*sidebar.link_problems(link), *visitor.notices]:
         notices.info(" ".join(notes), icon=":material/info:")
+    if visitor.problem:
+        with notices:
+            show.problem(visitor.problem)
+    for text in visitor.toasts:
+        st.toast(text)
+    visitor.notices, visitor.toasts, visitor.problem = [], [], ""
     link.clear()
     runtime.drop_private_widgets()
 

@@ -18,18 +18,19 @@ class Pick(NamedTuple):
     image: Pixels
     photo: int | None = None  # its index in the data set; None for an upload
     person: str | None = None
+    file: str | None = None  # of an upload
 
 
 def uploads(space: Workspace) -> list[Pick]:
     """Every face in the photos that the visitor uploaded last."""
     found = [
-        (query.file + (f", face {number}" if len(query.faces) > 1 else ""), face.crop)
+        (query.file + (f", face {number}" if len(query.faces) > 1 else ""), face.crop, query.file)
         for query in space.visitor.queries
         for number, face in enumerate(query.faces, 1)
     ]
     return [
-        Pick(f"Upload {number}: {label}", resized(crop, space.faces.shape))
-        for number, (label, crop) in enumerate(found, 1)
+        Pick(f"Upload {number}: {label}", resized(crop, space.faces.shape), file=file)
+        for number, (label, crop, file) in enumerate(found, 1)
     ]
 
 

@@ -11,7 +11,7 @@ from facecore.ui import browser, controls, runtime, show
 from facecore.ui.visitor import Visitor
 
 PHOTOS_A_PAGE = 12
-MOST_ROWS = 200
+MOST_ROWS = 8
 
 
 def person(visitor: Visitor, people: Dataset, photos: list[int]) -> None:
@@ -38,6 +38,7 @@ def person(visitor: Visitor, people: Dataset, photos: list[int]) -> None:
                 "Rename", type="tertiary", icon=":material/edit:", key=f"{key} popover"
             ):
                 st.text_input("New name", name, 80, key=f"{key} name", on_change=rename)
+                st.caption("A name that is taken joins the two people.")
             st.button(
                 "Remove",
                 type="tertiary",
@@ -67,8 +68,7 @@ def skipped(entries: Sequence[Skipped]) -> None:
     if not entries:
         return
     with st.expander(f"{show.counted(len(entries), 'file')} skipped", expanded=True):
-        rows = [{"File": entry.file, "Why": entry.reason} for entry in entries[:MOST_ROWS]]
-        st.dataframe(rows, hide_index=True, alt="The files that were skipped, and why")
+        st.text("\n".join(f"{entry.file}: {entry.reason}" for entry in entries[:MOST_ROWS]))
         browser.download(
             "The whole list",
             "skipped.csv",

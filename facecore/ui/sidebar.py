@@ -8,18 +8,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from facecore.methods.eigen import DEFAULT_COMPONENTS
 from facecore.ui import host, runtime
+from facecore.ui.host import ALL, HOSTED, MINE
 from facecore.ui.selection import Selection
 from facecore.ui.visitor import Visitor
-from facecore.ui.workspace import Plan, Workspace
+from facecore.ui.workspace import MOST_COMPONENTS, Plan, Workspace
 
-ALL, HOSTED, MINE = "All faces", f"{host.NAME} only", "Mine only"
 SIZES = {
     f"{w}x{h}": (h, w) for w, h in [(23, 28), (46, 56), (64, 64), (92, 112), (184, 224), (300, 300)]
 }
 IN_URL: dict[str, Any] = {"bind": "query-params"}
 
 
-def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
+def workspace(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) -> Workspace:
     st.session_state.update(visitor.changes)
     visitor.changes.clear()
     hosted = host.faces(status)
@@ -47,7 +47,7 @@ def workspace(visitor: Visitor, status: DeltaGenerator) -> Workspace:
     selection = Selection(mine, None if mine and choice == MINE else hosted, SIZES[size])
     space = Workspace(selection, plan, standardize, 1, visitor, status)
     with count_slot:
-        return replace(space, components=_components(space.most_components))
+        return replace(space, components=_components(space.most_components, link))
 
 
 def change(**settings: object) -> None:
@@ -97,19 +97,20 @@ def _plan() -> Plan:
     return Plan(ratio, per_person, seed)
 
 
-def _components(most: int) -> int:
+def _components(most: int, link: dict[str, str]) -> int:
+    """The photos cap the count that the visitor chose. It comes back when they allow it."""
     state = st.session_state
+    if link.get("components", "") in map(str, range(1, MOST_COMPONENTS + 1)):
+        state.wanted_components = int(link.pop("components"))
+    elif state.get("components", 0) != state.get("shown_components", 0) and "components" in state:
+        state.wanted_components = state.components
     if most < 2:
         return 1
-    # The count that the visitor chose comes back when the photos allow it again.
-    if state.get("most_components", most) != most:
-        chosen = state.get("components", DEFAULT_COMPONENTS)
-        capped = chosen == state.most_components
-        state.wanted_components = (
-            max(chosen, state.get("wanted_components", DEFAULT_COMPONENTS)) if capped else chosen
-        )
-        state.components = min(state.wanted_components, most)
-    state.most_components = most
-    return st.slider(
-        "Components", 1, most, min(DEFAULT_COMPONENTS, most), key="components", **IN_URL
-    )
+    state.shown_components = count = min(state.get("wanted_components", DEFAULT_COMPONENTS), most)
+    default = min(DEFAULT_COMPONENTS, most)
+    if state.get("components") != count or st.query_params.get("components", str(default)) != str(
+        count
+    ):
+        state.components = count
+    st.slider("Components", 1, most, default, key="components", **IN_URL)
+    return count

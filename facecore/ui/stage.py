@@ -110,10 +110,9 @@ def face_map(
             space.weights()[extra],
         ]
     )[:, axes]
-    if len(axes) == 2:  # each axis fills the map; in 3D, no turn may take a point off it
-        points = weights / np.maximum(np.abs(weights).max(axis=0), 1e-9)
-    else:
-        points = weights / np.linalg.norm(weights, axis=1).max()
+    points = weights / np.maximum(np.abs(weights).max(axis=0), 1e-9)
+    if len(axes) == 3:  # no turn may take a point off the map
+        points /= np.linalg.norm(points, axis=1).max()
     names = space.photo_labels()
     labels = [*(names[i] for i in sample), *(u.label for u in uploads), *(names[i] for i in extra)]
     tile = TILE_HEIGHT, round(TILE_HEIGHT * faces.shape[1] / faces.shape[0])
@@ -150,7 +149,11 @@ def _mount(
 ) -> None:
     """A change in `fixed` builds the view again; one in `live` only updates it."""
     sent, key = Visitor.current().assets, f"private stage {view}"
-    fields = fixed | live | {"view": view, "identity": _digest(browser.pack(fixed))}
+    fields = (
+        fixed
+        | live
+        | {"view": view, "stamp": browser.stamp(), "identity": _digest(browser.pack(fixed))}
+    )
     payload = b""
     if asset:
         asset_id = _digest(repr(asset.source).encode())

@@ -26,30 +26,41 @@ def _wait() -> None:
 
 
 @contextmanager
-def turn(status: DeltaGenerator, label: str, *, slow: bool = False) -> Iterator[Progress]:
-    """Wait for a turn, and give the job a way to report its progress in `status`."""
-    next_drawing = time.monotonic() + PATIENCE_SECONDS
-    drawn = slow
+def turn(report: Progress) -> Iterator[Progress]:
+    """Wait for a turn. The job gives way when it reports its progress."""
 
     def progress(done: int, total: int) -> None:
-        nonlocal next_drawing, drawn
-        if time.monotonic() > next_drawing:
-            status.progress(min(done / max(total, 1), 1.0), f"{label}: {done:,} of {total:,}")
-            next_drawing, drawn = time.monotonic() + REDRAW_SECONDS, True
+        report(done, total)
         if time.monotonic() - _thread.since > SLICE_SECONDS:
             _workers.release()
             _wait()
 
-    if slow:
-        status.progress(0.0, f"{label}…")
-    outermost = getattr(_thread, "since", None) is None
-    if outermost:
-        _wait()
+    if getattr(_thread, "since", None) is not None:  # a job within a job
+        yield progress
+        return
+    _wait()
     try:
         yield progress
     finally:
-        if outermost:
-            _thread.since = None
-            _workers.release()
+        _thread.since = None
+        _workers.release()
+
+
+@contextmanager
+def bar(status: DeltaGenerator, label: str, *, slow: bool = False) -> Iterator[Progress]:
+    """A progress bar in `status`, which shows once the work has taken a while."""
+    next_drawing, drawn = time.monotonic() + PATIENCE_SECONDS, slow
+
+    def draw(done: int, total: int) -> None:
+        nonlocal next_drawing, drawn
+        if time.monotonic() > next_drawing:
+            status.progress(min(done / max(total, 1), 1.0), f"{label}: {done:,} of {total:,}")
+            next_drawing, drawn = time.monotonic() + REDRAW_SECONDS, True
+
+    if slow:
+        status.progress(0.0, f"{label}…")
+    try:
+        yield draw
+    finally:
         if drawn:
             status.empty()

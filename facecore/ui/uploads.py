@@ -1,21 +1,20 @@
-"""Photos on their way in. Each is turned into crops at once, and the upload is then dropped."""
+"""The uploader, the camera and the manual crop. A file is dropped as soon as it has been read."""
 
-from collections.abc import Callable, Sequence
-from typing import BinaryIO
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from facecore.arrays import Progress
-from facecore.cropping import STANDARD_SHAPE, Framing, find_faces, manual_face
+from facecore.cropping import STANDARD_SHAPE, Framing, looks_like_face, manual_face
 from facecore.detection import detector
 from facecore.errors import FacecoreError
-from facecore.images import Photo, read_photo, resized
 from facecore.limits import LIMITS
-from facecore.loading import load_files
-from facecore.naming import clean_name
-from facecore.ui import runtime, show, sidebar, turns
-from facecore.ui.visitor import Query
+from facecore.ui import host, intake, runtime, show, sidebar
+from facecore.ui.jobs import Job
+from facecore.ui.visitor import Visitor
 from facecore.ui.workspace import Workspace
 
 FRAMINGS: dict[str, Framing] = {
@@ -23,8 +22,6 @@ FRAMINGS: dict[str, Framing] = {
     "Find the faces": "detect",
     "Use as they are": "crop",
 }
-PREVIEW_SIDE = 640
-MOST_MANUAL_CROPS = 10
 WHERE_IT_GOES = (
     ":material/lock: Photos go to this server, which keeps only small grey pictures, in memory and "
     f"for you alone, until you forget them or {LIMITS.idle_seconds} seconds after you close this "
@@ -59,8 +56,6 @@ def footnote() -> Framing:
             persist_state="session",
             help="Face crops are used as they are. In other photos the faces are found.",
         )
-    if message := st.session_state.pop("private upload problem", None):
-        show.problem(message)
     return FRAMINGS[choice]
 
 
@@ -72,52 +67,15 @@ def ask_for_photos(space: Workspace) -> None:
     st.toggle("Use the camera", key="camera on")
     framing = footnote()
 
-    def read(progress: Progress) -> None:
-        queries = []
-        for file in files:
-            queries.append(_query(file, framing))
-            progress(len(queries), len(files))
-        # A batch that is all errors takes nothing away.
-        kept = [] if any(not query.error for query in queries) else space.visitor.queries
-        space.visitor.set_queries([query for query in kept if not query.error] + queries)
-
-    _consume(space, files, read)
+    if files:
+        _start(space, partial(intake.read_queries, space.visitor, files, framing))
 
 
-def add_people(
-    space: Workspace, files: Sequence[UploadedFile], framing: Framing, person: str | None
-) -> None:
-    """Add the files as photos of `person`, or without one, of whom their folders and names say."""
-    visitor = space.visitor
-
-    def load(progress: Progress) -> None:
-        visitor.skipped = ()
-        named: list[tuple[str, BinaryIO]] = [(file.name, file) for file in files]
-        try:
-            faces = load_files(named, person=person, framing=framing, progress=progress)
-        except FacecoreError:
-            offer_manual_crops(files)
-            raise
-        added = visitor.add(faces)
-        visitor.skipped = faces.skipped
-        known = len(faces) - added
-        visitor.notices.append(
-            f"Added {show.counted(added, 'photo')}."
-            + (f" {known:,} were here already." if known else "")
-        )
-        faceless = {entry.file for entry in faces.skipped if entry.person is not None}
-        offer_manual_crops([file for file in files if file.name in faceless])
-        if person is None:
-            sidebar.change(faces=sidebar.MINE)
-        elif st.session_state.faces == sidebar.HOSTED:
-            sidebar.change(faces=sidebar.ALL)
-
-    def offer_manual_crops(faceless: Sequence[UploadedFile]) -> None:
-        if person is not None:
-            queries = [_query(file, framing, person) for file in faceless[:MOST_MANUAL_CROPS]]
-            visitor.set_queries(visitor.queries + [q for q in queries if q.preview and not q.faces])
-
-    _consume(space, files, load)
+def add_people(space: Workspace, files: intake.Files, framing: Framing, person: str | None) -> None:
+    if files:
+        if st.session_state.faces == host.HOSTED:
+            sidebar.change(faces=host.ALL)
+        _start(space, partial(intake.add_people, space.visitor, files, framing, person))
 
 
 def mend(space: Workspace, *, of_people: bool = False) -> None:
@@ -144,9 +102,15 @@ def mend(space: Workspace, *, of_people: bool = False) -> None:
         left = (width - tall * aspect) * st.slider("Left to right", 0, 100, 50, format="%d%%") / 100
         top = (height - tall) * st.slider("Top to bottom", 0, 100, 50, format="%d%%") / 100
         box = round(left), round(top), max(round(tall * aspect), 1), max(round(tall), 1)
+        face = manual_face(photo, box, STANDARD_SHAPE)
+        st.caption(
+            "This frame looks like a face."
+            if looks_like_face(face.crop)
+            else "This frame lies far from face space."
+        )
         with st.container(horizontal=True):
             if st.button("Use this crop", type="primary"):
-                space.visitor.crop_by_hand(query, manual_face(photo, box, STANDARD_SHAPE))
+                space.visitor.crop_by_hand(query, face)
                 space.visitor.upload_round += 1
                 st.rerun()
             if st.button("Leave it out"):
@@ -158,32 +122,22 @@ def mend(space: Workspace, *, of_people: bool = False) -> None:
         show.boxed(photo, [(box, "hair to chin")], "The photo, with the frame to crop")
 
 
-def _consume(
-    space: Workspace, files: Sequence[UploadedFile], use: Callable[[Progress], None]
-) -> None:
-    if not files:
-        return
-    try:
-        with turns.turn(space.status, "Finding the faces") as progress:
-            use(progress)
-    except FacecoreError as error:
-        st.session_state["private upload problem"] = str(error)
-    runtime.free_uploads()
+def finish(visitor: Visitor, status: DeltaGenerator) -> None:
+    """Wait for the visitor's upload, on whichever page they are by now."""
+    if visitor.job:
+        try:
+            visitor.job.result(status)
+        except FacecoreError as error:
+            visitor.problem = str(error)
+        except Exception:
+            visitor.job = None
+            raise
+        visitor.job = None
+
+
+def _start(space: Workspace, work: Callable[[Progress], None]) -> None:
+    space.visitor.job = Job(work)
     space.visitor.upload_round += 1
+    runtime.free_uploads()
+    finish(space.visitor, space.status)
     st.rerun()
-
-
-def _query(file: UploadedFile, framing: Framing, person: str | None = None) -> Query:
-    name = clean_name(file.name)
-    try:
-        photo = read_photo(file.getvalue(), name)
-    except FacecoreError as error:
-        return Query(name, error=str(error))
-    faces = tuple(find_faces(photo, framing=framing))
-    return Query(name, faces, None if len(faces) == 1 else _preview(photo), person=person)
-
-
-def _preview(photo: Photo) -> Photo:
-    shrink = max(max(photo.pixels.shape) / PREVIEW_SIDE, 1)
-    height, width = (max(round(side / shrink), 1) for side in photo.pixels.shape)
-    return Photo(resized(photo.pixels, (height, width)), photo.scale * shrink)

@@ -15,6 +15,7 @@ from facecore.images import Photo
 from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 from facecore.naming import clean_name
 from facecore.ui.cache import Cache
+from facecore.ui.jobs import Job
 
 _lock = threading.Lock()
 _visitors: WeakSet["Visitor"] = WeakSet()
@@ -47,6 +48,11 @@ class Visitor:
     unsaved: bool = False  # the browser's copy of `people` is out of date
     changes: dict[str, object] = field(default_factory=dict)  # to shared controls, for the next run
     notices: list[str] = field(default_factory=list)  # Markdown, so never a visitor's own text
+    toasts: list[str] = field(default_factory=list)  # the same, in passing
+    problem: str = ""  # plain text
+    job: Job[None] | None = None  # an upload that is being read
+    newest: str = ""  # the person who was added to last
+    before_edit: Dataset | None = None  # until the next change, or the next page
     assets: dict[str, str] = field(default_factory=dict)  # what the browser has been sent
 
     @staticmethod
@@ -73,12 +79,13 @@ class Visitor:
         check_room(MEMORY_PER_PHOTO_BYTE * len(new) * faces.images[0].nbytes)
         if new:
             self._set_people(self.people + faces.subset(new) if self.people else faces.subset(new))
+        self.newest = str(faces.labels[0])
         return len(new)
 
     def drop(self, indices: list[int]) -> None:
         if self.people:
             kept = np.delete(np.arange(len(self.people)), indices)
-            self._set_people(self.people.subset(kept) if len(kept) else None)
+            self._set_people(self.people.subset(kept) if len(kept) else None, undoable=True)
 
     def rename(self, old: str, new: str) -> None:
         """Renaming to a name that is taken joins the two people."""
@@ -86,7 +93,7 @@ class Visitor:
             raise FacecoreError("A name cannot be empty. Type one and try again.")
         if self.people:
             labels = np.where(self.people.labels == old, new, self.people.labels)
-            self._set_people(Dataset(self.people.images, labels, self.people.files))
+            self._set_people(Dataset(self.people.images, labels, self.people.files), undoable=True)
 
     def set_queries(self, queries: list[Query]) -> None:
         check_room(sum(picture.nbytes for query in queries for picture in query.pictures))
@@ -102,15 +109,19 @@ class Visitor:
             self.queries = [other for other in self.queries if other is not query]
 
     def forget(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job, self.newest, self.problem = None, "", ""
         self._set_people(None)
         self.queries, self.skipped, self.chosen, self.assets = [], (), {}, {}
         self.upload_round += 1
 
-    def take_notices(self) -> list[str]:
-        notices, self.notices = self.notices, []
-        return notices
+    def undo(self) -> None:
+        if self.before_edit:
+            self._set_people(self.before_edit)
 
-    def _set_people(self, people: Dataset | None) -> None:
+    def _set_people(self, people: Dataset | None, *, undoable: bool = False) -> None:
+        self.before_edit = self.people if undoable else None
         self.people, self.unsaved = people, True
         self.cache.clear()
 

@@ -81,7 +81,7 @@ class Workspace:
 
         def in_turn() -> T:
             slow = self.selection.pixels > MANY_PIXELS
-            with turns.turn(self.status, label, slow=slow) as progress:
+            with turns.bar(self.status, label, slow=slow) as draw, turns.turn(draw) as progress:
                 # Another visitor may have done it while this one waited.
                 return self.keep((label, key), lambda: compute(progress))
 

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from facecore import load_dataset
 from facecore.loading import load_files
-from scripts.driver import add_person, dashboard, free_port, go_to, settle, upload
+from scripts.driver import add_person, dashboard, free_port, go_to, settle, upload, visit
 from tests.browser.conftest import as_upload, downloaded
+from tests.photos import zipped
 
 pillow_heif.register_heif_opener()
 
@@ -66,6 +67,10 @@ def test_a_folder_can_be_edited_and_downloaded(server, visitor, photos, tmp_path
     expect(page.get_by_text("1 file skipped")).to_be_visible()
     page.get_by_role("button", name="Drop").first.click()
     expect(page.get_by_text("3 people, 8 photos")).to_be_visible()
+    page.get_by_role("button", name="Remove").first.click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("3 people, 8 photos")).to_be_visible()
+    settle(page)
     page.get_by_role("button", name="Remove").last.click()
     expect(page.get_by_text("2 people, 5 photos")).to_be_visible()
     settle(page)
@@ -82,6 +87,35 @@ def test_a_folder_can_be_edited_and_downloaded(server, visitor, photos, tmp_path
     assert_array_equal(again.images, load_dataset(tmp_path).images[1:6])
     go_to(page, "Variance")
     expect(page.get_by_text("2 of 2")).to_be_visible()
+
+
+def test_an_import_finishes_though_the_visitor_turns_the_page(server, visitor, test_data):
+    folder = test_data / "georgia_tech"
+    archive = zipped({f"{p.parent.name}/{p.name}": p.read_bytes() for p in folder.glob("*/*.jpg")})
+    page = visitor(f"{server.url}/people?source=Archive")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "set.zip", "mimeType": "a/b", "buffer": archive}
+    )
+    expect(page.get_by_text("Finding the faces")).to_be_visible()
+    go_to(page, "Overview")
+    expect(page.get_by_text("375", exact=True)).to_be_visible()
+
+
+def test_a_reload_ends_on_the_visitors_own_faces_and_count(server, visitor, photos):
+    page = visitor(f"{server.url}/people", 390, 844)
+    add_person(page, "Bo", photos(2, *range(1, 11)))
+    for link, count in [("faces=Mine+only", 6)] * 5 + [("components=284", 284)]:
+        visit(page, f"{server.url}/reconstruct?{link}")
+        expect(page.get_by_text(f"pixels to {count} weights")).to_be_visible()
+
+
+def test_a_photo_without_a_face_shows_no_name(server, visitor, photos):
+    page = visitor(f"{server.url}/identify")
+    upload(page, as_upload("wall.png", Image.open(photos(1, 1)[0]).crop((0, 0, 150, 200))))
+    expect(page.get_by_role("alert")).to_contain_text("No face was found in wall.png")
+    expect(page.get_by_role("heading", level=2)).to_have_count(0)
+    page.get_by_role("button", name="Use this crop").click()
+    expect(page.get_by_text("probably no face at all")).to_be_visible()
 
 
 def test_a_camera_shot_without_a_face_is_offered_a_manual_crop(server, visitor):

@@ -123,9 +123,11 @@ def test_text_stays_text(server, visitor, photos):
     for title in PAGES:
         go_to(page, title)
         if title == "Identify":
+            expect(page.get_by_role("heading", level=2)).to_be_visible()
+            expect(main).to_contain_text(HOSTILE)
             upload(page, {"name": "![x](pixel.png) www.x.test", "mimeType": "a/b", "buffer": b"x"})
             expect(page.get_by_role("alert")).to_contain_text("![x](pixel.png) www.x.test")
-        if title == "Accuracy":
+        elif title == "Accuracy":
             page.get_by_role("tab", name="Mistakes").click()
             expect(page.locator(".ytick text").first).to_contain_text(HOSTILE[:15])
             settle(page)

@@ -78,12 +78,21 @@ const orders = {
 };
 
 let queue = Promise.resolve();
+let trigger;
+
+// A reply is lost if the page turns just then, so it is repeated until Python's next message.
+function deliver(reply, patience) {
+  if (novelty("keeper", reply.stamp) < 0) return;
+  trigger("reply", reply);
+  setTimeout(deliver, patience, reply, 2 * patience);
+}
 
 export default function ({ data, setTriggerValue }) {
-  const { order, id, ...details } = unpack(data);
-  if (!order || !isNew(id)) return;
+  const { order, stamp, ...details } = unpack(data);
+  trigger = setTriggerValue;
+  if (novelty("keeper", stamp) < 1 || !order) return;
   queue = queue
     .then(() => orders[order](details))
     .catch(() => (order === "save" ? { failed: true } : null))
-    .then((reply) => reply && setTriggerValue("reply", { id, ...reply }));
+    .then((reply) => reply && deliver({ stamp, ...reply }, 700 + (reply.sealed?.length ?? 0) / 2000));
 }

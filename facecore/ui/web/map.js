@@ -13,9 +13,10 @@ function map(root, data, asset, send) {
 
   const description = "A map of face space. The arrow keys step through the photos.";
   const canvas = surface({ className: "map", tabIndex: 0, role: "application", ariaLabel: description }, (pen, width, height, colours) => {
+    const size = Math.max(14, Math.min(44, Math.sqrt((width * height) / data.points.length) * 0.72));
     const place = (point) => {
       const [x, y, depth] = project(point);
-      return Object.assign([width / 2 + x * (width / 2 - 24), height / 2 - y * (height / 2 - 28)], { depth });
+      return Object.assign([width / 2 + x * (width / 2 - size), height / 2 - y * (height / 2 - 1.2 * size)], { depth });
     };
     spots = data.points.map(place);
     const tips = data.axes.map((_, axis) => [-1, 1].map((end) => place(data.axes.map((_, i) => (i === axis) * end))));
@@ -23,7 +24,6 @@ function map(root, data, asset, send) {
 
     const rank = (i) => (i === selected) * 8 + data.uploaded.includes(i) * 4 + data.kin.includes(i) * 2 + spots[i].depth / 2;
     const ranks = spots.map((_, i) => rank(i));
-    const size = Math.max(14, Math.min(44, Math.sqrt((width * height) / spots.length) * 0.72));
     for (const i of [...spots.keys()].sort((a, b) => ranks[a] - ranks[b])) {
       if (i === selected) data.neighbours.forEach((other) => pen.ink(colours.accent, 1, 2).line([spots[i], spots[other]]));
       const marked = ranks[i] > 1;
@@ -61,6 +61,7 @@ function map(root, data, asset, send) {
   }
 
   const turner = slider("Turn the map", { min: -3.15, max: 3.15, step: 0.05, value: turn }, (value) => ((turn = value), canvas.redraw()));
+  const turning = make("label", {}, "Turn", turner);
   canvas.onpointerdown = (event) => (drag = { x: event.clientX, y: event.clientY, turn, tilt, moved: false });
   canvas.onpointerleave = canvas.onpointercancel = () => ((drag = null), (caption.textContent = data.labels[selected]));
   canvas.onpointermove = (event) => {
@@ -81,14 +82,14 @@ function map(root, data, asset, send) {
     if (step) event.preventDefault(), choose((selected + step + spots.length) % spots.length, 200);
   };
 
-  root.append(canvas, make("div", { className: "legend" }, caption, turner));
+  root.append(canvas, make("div", { className: "legend" }, caption, turning));
   createImageBitmap(new Blob([asset])).then((bitmap) => ((sheet = bitmap), canvas.redraw()));
   const update = (next) => {
     const label = data.labels[selected];
     data = next;
     const ahead = out.isEcho(data.labels[data.selected]) && data.labels.includes(label);
     selected = ahead ? data.labels.indexOf(label) : data.selected;
-    turner.hidden = data.axes.length < 3;
+    turning.style.visibility = data.axes.length < 3 ? "hidden" : "";
     canvas.redraw();
   };
   update(data);

@@ -3,8 +3,9 @@
 const VIEWS = { rebuild, mixer, morph, map, toy };
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const { view, identity, slot, assetId, payload, ...fields } = unpack(data);
+  const { view, stamp, identity, slot, assetId, payload, ...fields } = unpack(data);
   const assets = (window.facecoreAssets ??= {});
+  if (novelty(view, stamp) < 0) return;
   if (payload.length) assets[slot] = { id: assetId, bytes: payload.slice().buffer };
 
   const old = parentElement.querySelector(".stage");

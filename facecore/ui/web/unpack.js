@@ -5,8 +5,11 @@ function unpack(data) {
   return { ...fields, payload: data.subarray(end + 1) };
 }
 
-// Streamlit may run a component again with the same data, and an order must be obeyed only once.
-function isNew(id) {
-  const seen = (window.facecoreOrders ??= new Set());
-  return !seen.has(id) && Boolean(seen.add(id));
+// Streamlit may run a component again with the same data, or with old data after new.
+// This gives 1 for a message that is newer than all before it, 0 for the same, and -1 for an older.
+function novelty(channel, stamp) {
+  const latest = (window.facecoreStamps ??= {});
+  const order = Math.sign(stamp - (latest[channel] ?? 0));
+  if (order > 0) latest[channel] = stamp;
+  return order;
 }
