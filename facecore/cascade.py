@@ -22,9 +22,9 @@ SEARCHES = (
     (128, TILT, 0, 1.12),
     (128, -TILT, 0, 1.12),
     (400, 0, 0, 1.2),
-    (320, TILT, 4 * WINDOW, 1.2),
-    (320, -TILT, 4 * WINDOW, 1.2),
-    (960, 0, 4 * WINDOW, 1.25),
+    (320, TILT, 3 * WINDOW, 1.2),
+    (320, -TILT, 3 * WINDOW, 1.2),
+    (960, 0, 3 * WINDOW, 1.25),
 )
 ALLOWANCE = 0.12  # of distance from face space, for each window that agrees in a close-up
 
