@@ -20,23 +20,17 @@ with left:
     source = controls.choice("Add from", ["Photos", "Camera", "Archive", "Folder"], "source")
     name = None
     if source in ("Photos", "Camera"):
-        # The name is cleared after a batch of files, so that the next batch cannot join this
-        # person.
+        # A batch of files clears the name, so that the next batch cannot join this person.
         batch = visitor.upload_round if source == "Photos" else "camera"
         name = clean_name(st.text_input("Name", key=f"private name {batch}", max_chars=80))
-        files = (
-            uploads.camera(space)
-            if source == "Camera"
-            else uploads.uploader(space, "Photos of this person")
-        )
+        if source == "Camera":
+            files = uploads.camera(space)
+        else:
+            files = uploads.uploader(space, "Photos of this person")
         if files and not name:
             st.info("Type the person's name above, and press Enter.", icon=":material/edit:")
     else:
-        label = (
-            "A folder of people"
-            if source == "Folder"
-            else "A zip or tar of people, or their photos"
-        )
+        label = "A folder of people" if source == "Folder" else "A zip or tar, or named photos"
         files = uploads.uploader(space, label, folder=source == "Folder")
         st.caption(
             "Give each person a folder, or name the photos like `Ann_1.jpg` and `Ann (2).jpg`."
@@ -62,10 +56,9 @@ with right:
             browser.download("Download as a zip", "people.zip", partial(dataset_zip, people))
             sidebar.forget_button("people")
         names = sorted(people.people, key=lambda name: name != visitor.newest)
-        for number in range(len(names))[
-            controls.paged(len(names), PEOPLE_A_PAGE, f"people_page {visitor.upload_round}")
-        ]:
-            roster.person(visitor, people, np.flatnonzero(people.labels == names[number]).tolist())
+        page = controls.paged(len(names), PEOPLE_A_PAGE, f"people_page {visitor.upload_round}")
+        for person in names[page]:
+            roster.person(visitor, people, np.flatnonzero(people.labels == person).tolist())
     else:
         st.info(
             "Nobody here yet. Add about five photos of each person, from different moments and in "

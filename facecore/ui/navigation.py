@@ -97,9 +97,8 @@ def _page(entry: Entry) -> st.Page:
 
 def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
     visitor = space.visitor
-    if (
-        visitor.unsaved or visitor.changes or visitor.job
-    ):  # a callback has changed what the frame shows
+    # A callback may have changed what the frame shows or keeps.
+    if visitor.unsaved or visitor.changes or visitor.job:
         st.rerun()
     notices = st.empty()
     _run.workspace = replace(space, status=st.empty())

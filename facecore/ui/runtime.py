@@ -120,14 +120,12 @@ async def _close_absent(runtime: Runtime, absent_since: dict[str, float]) -> Non
     if manager._session_storage._cache.expire():
         collect_soon()
     now = time.monotonic()
+    patience = LIMITS.idle_seconds - 3 * SWEEP_SECONDS  # one to notice, to close and to collect
     absent = {info.session.id: info.session for info in manager._session_storage.list()}
     for session_id in absent_since.keys() - absent.keys():
         del absent_since[session_id]
     for session_id, session in absent.items():
-        if (
-            now - absent_since.setdefault(session_id, now)
-            >= LIMITS.idle_seconds - 3 * SWEEP_SECONDS
-        ):
+        if now - absent_since.setdefault(session_id, now) >= patience:
             runtime.close_session(session_id)
             # The server's loop may still refer to the session, so empty it.
             session.session_state._new_widget_state.widget_metadata.clear()

@@ -67,9 +67,8 @@ def link_problems(link: dict[str, str]) -> list[str]:
         for key, text in link.items()
         if key.isidentifier() and key in state and str(state[key]).casefold() != text.casefold()
     ]
-    return [f"This link's {', '.join(refused)} made no sense here, so it was reset."] * bool(
-        refused
-    )
+    notice = f"This link's {', '.join(refused)} made no sense here, so it was reset."
+    return [notice] if refused else []
 
 
 def _forget() -> None:
