@@ -5,8 +5,11 @@ import base64
 import streamlit as st
 
 from facecore.errors import FacecoreError
+from facecore.limits import MEGABYTE, MEMORY_PER_PHOTO_BYTE
 from facecore.ui import backup, browser
-from facecore.ui.visitor import Visitor
+from facecore.ui.visitor import Visitor, check_room
+
+PIECE = 8 * MEGABYTE  # Streamlit takes no message over 25 MB from a browser
 
 _KEEPER = browser.component("keeper")
 
@@ -15,20 +18,23 @@ _KEEPER = browser.component("keeper")
 def keep() -> None:
     """Order the browser to "restore" in a new session, and to "save" or "erase" on a change."""
     state, visitor = st.session_state, Visitor.current()
-    if visitor.unsaved:
-        visitor.unsaved = False
-        order = {"order": "erase", "stamp": browser.stamp()}
-        sealed = b""
-        if visitor.people:
-            key, sealed = backup.seal(visitor.people)
-            order |= {"order": "save", "key": key}
-        state.keeper_order = order["stamp"], browser.pack(order, sealed)
+    if visitor.unsaved and not visitor.people:
+        state.pop("keeper_pieces", None)
+        _order(order="erase")
+    elif visitor.unsaved and visitor.people and "keeper_pieces" not in state:
+        key, sealed = backup.seal(visitor.people)
+        _order(sealed, order="save", key=key)
     elif "keeper_order" not in state:
-        order = {"order": "restore", "stamp": browser.stamp()}
-        state.keeper_order = order["stamp"], browser.pack(order)
+        _order(order="restore", start=0, length=PIECE)
+    visitor.unsaved = False  # a change during a restore is saved at its end
     _KEEPER(key="keeper", data=state.keeper_order[1], height=0, on_reply_change=_hear)
     if state.pop("keeper_news", False):
         st.rerun()
+
+
+def _order(payload: bytes = b"", **fields: object) -> None:
+    stamp = browser.stamp()
+    st.session_state.keeper_order = stamp, browser.pack(fields | {"stamp": stamp}, payload)
 
 
 def _hear() -> None:
@@ -36,28 +42,39 @@ def _hear() -> None:
     reply = state.keeper.get("reply")
     if not isinstance(reply, dict) or reply.get("stamp") != state.keeper_order[0]:
         return
-    state.keeper_order = None, browser.pack({"stamp": browser.stamp()})
+    _order()
     if reply.get("failed"):
-        visitor.notices.append(
+        _tell(
             "This browser will not store your people, so a reload would lose them. "
             "Download them on the People page."
         )
-        state.keeper_news = True
     elif "sealed" in reply:
-        state.keeper_news = True
-        _restore(visitor, str(reply.get("key")), str(reply["sealed"]))
+        try:
+            _restore(visitor, str(reply.get("key")), str(reply["sealed"]))
+        except FacecoreError as error:
+            _tell(f"Your people are still in this tab, but cannot be opened now. {error}")
 
 
-def _restore(visitor: Visitor, key: str, sealed: str) -> None:
-    was_empty = visitor.people is None
+def _restore(visitor: Visitor, key: str, piece: str) -> None:
+    state = st.session_state
+    sealed = state.pop("keeper_pieces", bytearray())
+    check_room(MEMORY_PER_PHOTO_BYTE * len(sealed))
     try:
-        people = backup.unseal(key, base64.b64decode(sealed))
+        sealed += (new := base64.b64decode(piece))
+        if len(new) == PIECE:
+            state.keeper_pieces = sealed
+            _order(order="restore", start=len(sealed), length=PIECE)
+            return
+        people = backup.unseal(key, bytes(sealed))
     except ValueError:
-        visitor.notices.append("The people kept in this tab could not be read. Add them again.")
+        _tell("The people kept in this tab could not be read. Add them again.")
         visitor.unsaved = True
         return
-    try:
-        visitor.add(people)
-        visitor.unsaved = not was_empty
-    except FacecoreError as error:
-        visitor.notices.append(f"Your people are still in this tab, but cannot be opened. {error}")
+    changed = visitor.people is not None
+    visitor.add(people)
+    visitor.unsaved, state.keeper_news = changed, True
+
+
+def _tell(notice: str) -> None:
+    Visitor.current().notices.append(notice)
+    st.session_state.keeper_news = True

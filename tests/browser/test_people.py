@@ -7,7 +7,8 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 from playwright.sync_api import expect
 
-from facecore import load_dataset
+from facecore import Dataset, load_dataset
+from facecore.export import dataset_zip
 from facecore.loading import load_files
 from scripts.driver import add_person, dashboard, free_port, go_to, settle, upload, visit
 from tests.browser.conftest import as_upload, downloaded
@@ -99,6 +100,16 @@ def test_an_import_finishes_though_the_visitor_turns_the_page(server, visitor, t
     expect(page.get_by_text("Finding the faces")).to_be_visible()
     go_to(page, "Overview")
     expect(page.get_by_text("375", exact=True)).to_be_visible()
+
+
+def test_more_people_than_one_message_holds_survive_a_reload(server, visitor, faces):
+    images = np.concatenate([np.roll(faces.images, shift, axis=2) for shift in range(7)])
+    archive = dataset_zip(Dataset(images, np.tile(faces.labels, 7)))
+    page = visitor(f"{server.url}/people?source=Archive")
+    upload(page, {"name": "set.zip", "mimeType": "a/b", "buffer": archive})
+    page.wait_for_function("sessionStorage['facecore.people']")
+    page.reload()
+    expect(page.get_by_text("40 people, 2,800 photos")).to_be_visible(timeout=60_000)
 
 
 def test_a_reload_ends_on_the_visitors_own_faces_and_count(server, visitor, photos):

@@ -42,15 +42,19 @@ async function discard(record) {
   await transact((store) => store.delete(record));
 }
 
+let restoring;
+
 const orders = {
-  async restore() {
+  async restore({ start, length }) {
     if (sessionStorage.getItem(TICKET) === null) return null;
     const { record, key } = ticket();
-    await release();
-    hold(record);
-    const sealed = await transact((store) => store.get(record));
+    if (start === 0) {
+      await release();
+      hold(record);
+      restoring = new Blob([(await transact((store) => store.get(record))) ?? ""]);
+    }
     const reader = new FileReader();
-    reader.readAsDataURL(new Blob([sealed ?? ""]));
+    reader.readAsDataURL(restoring.slice(start, start + length));
     await new Promise((resolve) => (reader.onloadend = resolve));
     return { key, sealed: reader.result.split(",")[1] ?? "" };
   },
@@ -71,7 +75,7 @@ const orders = {
   async erase() {
     const { record } = ticket();
     sessionStorage.removeItem(TICKET);
-    window.facecoreAssets = {};
+    [window.facecoreAssets, restoring] = [{}, undefined];
     await discard(record);
     return {};
   },
