@@ -40,6 +40,7 @@ class Match:
     nearest : the closest person, however far, at `distance`.
     box : where the face is in the photo; None for a crop that was given as one.
     neighbors : the nearest known photos, nearest first.
+    voters : those of them that voted; none for a method without a vote.
     """
 
     name: str | None
@@ -48,6 +49,7 @@ class Match:
     threshold: float
     box: Box | None
     neighbors: tuple[Neighbor, ...]
+    voters: tuple[Neighbor, ...]
 
 
 class Recognizer:
@@ -156,18 +158,20 @@ class Recognizer:
         gallery, threshold = self.gallery, self.threshold
         weights = gallery.space.project(describe(images, self.settings))
         to_people, to_photos = gallery.to_people(weights), gallery.to_photos(weights)
-        voters = self.settings.n_neighbors if gallery.votes else 0
-        closest_photos = nearest(to_photos, max(voters, NEIGHBORS_SHOWN)).tolist()
+        seats = self.settings.n_neighbors if gallery.votes else 0
+        closest_photos = nearest(to_photos, max(seats, NEIGHBORS_SHOWN)).tolist()
         for by_person, by_photo, photos in zip(to_people, to_photos, closest_photos, strict=True):
             neighbors = tuple(
                 Neighbor(i, str(gallery.labels[i]), float(by_photo[i])) for i in photos
             )
             winner = closest = int(by_person.argmin())
-            if ballots := [one.index for one in neighbors[:voters] if one.distance < threshold]:
-                winner = int(vote(gallery.person[ballots]))
+            if voters := tuple(one for one in neighbors[:seats] if one.distance < threshold):
+                winner = int(vote(gallery.person[[one.index for one in voters]]))
             distance = float(by_person[closest])
             name = str(gallery.people[winner]) if distance < threshold else None
-            yield Match(name, str(gallery.people[closest]), distance, threshold, None, neighbors)
+            yield Match(
+                name, str(gallery.people[closest]), distance, threshold, None, neighbors, voters
+            )
 
 
 def _part(progress: Progress, first: int, last: int) -> Progress:

@@ -140,3 +140,11 @@ def test_threads_share_a_read_only_recognizer(faces, fitted):
     assert together == [recognizer.match(batch) for batch in batches]
     with pytest.raises(ValueError, match="read-only"):
         recognizer.gallery.components[0] = 0
+
+
+def test_the_voters_are_the_nearest_three_below_the_threshold(faces, fitted):
+    matches = fitted["eigenfaces"].match(faces.images[~TRAINING])
+    for match in matches:
+        assert match.voters == tuple(n for n in match.neighbors[:3] if n.distance < match.threshold)
+    assert {len(match.voters) for match in matches} == {0, 1, 2, 3}
+    assert not any(match.voters for match in fitted["local"].match(faces.images[:5]))

@@ -69,8 +69,7 @@ def verdict(asking: Asking, pick: Pick) -> Match:
 def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
     space = asking.gallery(pick)
     faces, train = space.faces, space.split().train
-    voting = asking.neighbors if asking.method == "eigenfaces" else 0
-    voters = [near for near in match.neighbors[:voting] if near.distance <= match.threshold]
+    voters = match.voters
     tiles = [
         Tile(
             faces.images[train[near.index]],
@@ -82,7 +81,7 @@ def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
     ]
     st.markdown(f"**The nearest photos** of {len(train):,}, with their distances")
     show.tiles(tiles, max(len(tiles), 5), least=60)
-    if voting:
+    if METHODS[asking.method].votes:
         tally = Counter(near.name for near in voters).most_common()
         votes = ", ".join(f"{show.counted(count, 'vote')} for {name}" for name, count in tally)
         st.text(f"Only neighbours within the threshold vote: {votes or 'there are none'}.")
@@ -169,6 +168,5 @@ def under_stress(asking: Asking, pick: Pick) -> None:
             )
     st.caption(
         "The crop is changed after its face was aligned, and is not aligned again. Methods that "
-        "compare "
-        "pixels suffer most from light and movement. The mark on each bar is the threshold."
+        "compare pixels suffer most from light and movement. The mark on each bar is the threshold."
     )

@@ -143,7 +143,7 @@ def _figure(tile: Tile) -> str:
 
 def _gauge(distance: float, threshold: float) -> str:
     """A bar as long as the distance, with the threshold marked in the middle."""
-    colour = ACCENT if distance <= threshold else WARM
+    colour = ACCENT if distance < threshold else WARM
     filled = min(max(50 * distance / threshold, 1), 100) if threshold > 0 else 100
     return (
         f'<div role="img" aria-label="Distance {number(distance)} against {number(threshold)}" '
