@@ -25,41 +25,26 @@ with right:
         colour = controls.choice("Colours", ["Grey", "Diverging"], "colours") == "Diverging"
     if basis == "Eigenfaces":
         components = model.components_[: space.components]
-        page = st.container()
-        gallery = [
-            Tile(
-                space.eigenface_uri(i, colour),
-                f"{i + 1}",
-                f"{shares[i]:.2%}",
-                alt=f"Eigenface {i + 1}",
-            )
-            for i in range(len(components))[
-                controls.paged(len(components), A_PAGE, "eigenfaces_page")
-            ]
-        ]
     else:
-        st.caption(
-            "These directions part the people best, and not the photos, so they ignore light."
-        )
+        st.caption("These directions part the people best, where eigenfaces part the photos.")
         settings = space.settings("fisherfaces")
         components = space.work(
             "Finding the Fisherfaces",
             None,
             lambda _: enrol(describe(faces.images[train], settings), faces.labels[train], settings),
         ).components
-        page = st.container()
-        gallery = [
-            Tile(
-                pictures.signed_picture(components[i], faces.shape, colour=colour),
-                f"{i + 1}",
-                alt=f"Fisherface {i + 1}",
-            )
-            for i in range(len(components))[
-                controls.paged(len(components), A_PAGE, "fisherfaces_page")
-            ]
-        ]
-    with page:
-        show.tiles(gallery, 6, least=54)
+
+    def tile(i: int) -> Tile:
+        number, alt = f"{i + 1}", f"{basis[:-1]} {i + 1}"
+        if basis == "Eigenfaces":
+            return Tile(space.eigenface_uri(i, colour), number, f"{shares[i]:.2%}", alt=alt)
+        picture = pictures.signed_picture(components[i], faces.shape, colour=colour)
+        return Tile(picture, number, alt=alt)
+
+    gallery = st.container()
+    page = controls.paged(len(components), A_PAGE, f"{basis.lower()}_page")
+    with gallery:
+        show.tiles([tile(i) for i in range(len(components))[page]], 6, least=54)
     browser.download(
         f"All {len(components)} as a zip of PNGs",
         f"{basis.lower()}.zip",

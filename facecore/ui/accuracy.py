@@ -215,10 +215,7 @@ def training_view(study: Study) -> None:
             lambda progress: by_training_photos(space.faces, settings, space.plan.seed, progress),
         )
 
-    st.markdown(
-        "Each person's first photos train, and the rest test. The second and third photo help the "
-        "most."
-    )
+    st.markdown("Each person's first photos train, and the rest test.")
     curves = {method.title: curve(name) for name, method in METHODS.items()}
     series = {name: (list(points), list(points.values())) for name, points in curves.items()}
     charts.curves(series, "Training photos of each person", "Accuracy")
@@ -242,8 +239,7 @@ def strangers_view(study: Study) -> None:
     strangers, members = trial.rates()
     st.markdown(
         f"With a third of the people left out in turn, **{strangers:.1%}** of these strangers' "
-        "photos got "
-        f"a name, and **{members:.1%}** of members' test photos got the right one."
+        f"photos got a name, and **{members:.1%}** of members' test photos got the right one."
     )
     left, right = st.columns(2)
     with left:

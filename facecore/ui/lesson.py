@@ -72,10 +72,9 @@ def components(space: Workspace, pick: Pick) -> None:
         4,
         "The covariance is too large",
         "We want the directions in which the photos vary most: the eigenvectors of the "
-        "covariance. It is "
-        f"{d:,} × {d:,}, or **{4 * d * d / MEGABYTE:,.0f} MB**, and yet at most {min(n - 1, d):,} "
-        "of its "
-        "eigenvalues are above zero.",
+        f"covariance. It is {d:,} × {d:,}, or **{4 * d * d / MEGABYTE:,.0f} MB**, and yet at most "
+        f"{min(n - 1, d):,} "
+        "of its eigenvalues are above zero.",
         r"C = \frac{1}{n-1} A^\top A",
     ):
         row = sample.reshape(-1, height, width)[:, height // 2]
@@ -134,8 +133,7 @@ def components(space: Workspace, pick: Pick) -> None:
         7,
         "Choose the components",
         f"Keep the eigenfaces with the largest eigenvalues. The **m = {count}** chosen in the "
-        "sidebar hold "
-        f"**{model.explained_variance_ratio_[:count].sum():.1%}** of the variance.",
+        f"sidebar hold **{model.explained_variance_ratio_[:count].sum():.1%}** of the variance.",
         r"\frac{\lambda_1 + \dots + \lambda_m}{\sum_j \lambda_j}",
     ):
         show.tiles(
@@ -167,8 +165,7 @@ def naming(space: Workspace, pick: Pick) -> None:
         9,
         "Reconstruct",
         f"The mean plus the weighted eigenfaces gives the photo back, to within **{error:.1f} "
-        "grey levels** "
-        "(root mean square). What is lost is its distance from face space.",
+        "grey levels** (root mean square). What is lost is its distance from face space.",
         r"\hat x = \mu + V w",
     ):
         (rebuilt,) = pictures.reconstructions(space.model(), pick.image, [len(weights)])
@@ -179,8 +176,7 @@ def naming(space: Workspace, pick: Pick) -> None:
         10,
         "Vote",
         "The three training photos with the nearest weights vote for their person. A tie goes to "
-        "the tied "
-        "person whose photo is nearest.",
+        "the tied person whose photo is nearest.",
         r"d_i = \lVert w - w_i \rVert",
     ):
         gaps = distances(weights[None], space.weights()[train, : len(weights)])[0]
@@ -200,8 +196,7 @@ def toy(space: Workspace, pick: Pick) -> None:
     points = walkthrough.two_pixels(space.faces.images[space.split().train])
     st.markdown(
         "If a photo had only two pixels, it would be a point in a plane. These are two pixels of "
-        "the forehead. "
-        "**Turn the axis** until the shadows spread the most."
+        "the forehead. **Turn the axis** until the shadows spread the most."
     )
     if points.any():
         stage.toy(points)

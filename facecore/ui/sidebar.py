@@ -107,9 +107,8 @@ def _components(most: int, link: dict[str, str]) -> int:
         return 1
     state.shown_components = count = min(state.get("wanted_components", DEFAULT_COMPONENTS), most)
     default = min(DEFAULT_COMPONENTS, most)
-    if state.get("components") != count or st.query_params.get("components", str(default)) != str(
-        count
-    ):
+    in_url = st.query_params.get("components", str(default))
+    if state.get("components") != count or in_url != str(count):
         state.components = count
     st.slider("Components", 1, most, default, key="components", **IN_URL)
     return count

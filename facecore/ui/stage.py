@@ -127,7 +127,7 @@ def face_map(
         "uploaded": list(range(len(sample), len(images))),
         "thumbnails": thumbnails,
     }
-    source = faces.digest, [upload.image.tobytes() for upload in uploads]
+    source = faces.digest, [_digest(upload.image.tobytes()) for upload in uploads]
     sheet = _Asset(
         "sheet", source, lambda: show.jpeg(np.hstack([resized(i, tile) for i in images]))
     )

@@ -114,9 +114,7 @@ def mend(space: Workspace, *, of_people: bool = False) -> None:
                 space.visitor.upload_round += 1
                 st.rerun()
             if st.button("Leave it out"):
-                space.visitor.queries = [
-                    other for other in space.visitor.queries if other is not query
-                ]
+                space.visitor.leave_out(query)
                 st.rerun()
     with picture:
         show.boxed(photo, [(box, "hair to chin")], "The photo, with the frame to crop")

@@ -106,7 +106,10 @@ class Visitor:
             self.set_queries([done if other is query else other for other in self.queries])
         else:
             self.add(Dataset([face.crop], [query.person], [query.file]))
-            self.queries = [other for other in self.queries if other is not query]
+            self.leave_out(query)
+
+    def leave_out(self, query: Query) -> None:
+        self.queries = [other for other in self.queries if other is not query]
 
     def forget(self) -> None:
         if self.job:

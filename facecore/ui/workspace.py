@@ -143,8 +143,8 @@ class Workspace:
         if not self.model().n_components_:
             raise FacecoreError(
                 "Eigenfaces describe how photos differ, so they need at least two different "
-                "training "
-                "photos. Add photos on the People page, or train on more of them in the sidebar."
+                "training photos. Add photos on the People page, or train on more of them in the "
+                "sidebar."
             )
         return self.model()
 
