@@ -8,11 +8,13 @@ import numpy as np
 from benchmarks import protocols
 from benchmarks.timing import table
 from facecore.arrays import Names
-from facecore.dataset import Dataset, bundled
-from facecore.gallery import describe, enrol
+from facecore.data.bundled import bundled
+from facecore.data.dataset import Dataset
+from facecore.data.splits import Split, holdout
 from facecore.methods import METHODS, Settings
-from facecore.recognizer import Recognizer
-from facecore.splits import Split, holdout
+from facecore.methods.features import describe
+from facecore.recognition.gallery import enrol
+from facecore.recognition.recognizer import Recognizer
 
 PEERS = {
     "OpenCV Eigen": lambda: cv2.face.EigenFaceRecognizer.create(100),

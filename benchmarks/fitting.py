@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.timing import fastest, shifted_copies
 from facecore import Eigenfaces, Settings, evaluate, folds, holdout, load_dataset
-from facecore.sweep import projections, sweep
+from facecore.evaluation.sweep import projections, sweep
 
 FACES = load_dataset()
 TRAIN, TEST, _ = SPLIT = holdout(FACES)

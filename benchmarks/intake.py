@@ -10,10 +10,10 @@ import numpy as np
 import facecore
 from benchmarks.protocols import DATA, DETECTORS, using
 from benchmarks.timing import fastest, table
-from facecore.cascade import CASCADE
-from facecore.cropping import STANDARD_SHAPE, find_faces
-from facecore.images import read_photo
-from facecore.model_file import yunet_model
+from facecore.photos.cascade import CASCADE
+from facecore.photos.cropping import STANDARD_SHAPE, find_faces
+from facecore.photos.downloads import yunet_model
+from facecore.photos.images import read_photo
 
 SETS = {
     "Georgia Tech, 375": "georgia_tech",

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 from sklearn.decomposition import PCA
 
-from facecore.dataset import bundled
+from facecore.data.bundled import bundled
 
 
 @st.cache_resource

@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from facecore.dataset import Dataset
-from facecore.loading import load_dataset, load_files
+from facecore.data.dataset import Dataset
+from facecore.loading.load import load_dataset, load_files
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("FACECORE_TEST_DATA", ROOT / "../shared/data")).resolve()

@@ -5,9 +5,9 @@ import numpy as np
 
 from benchmarks import protocols
 from benchmarks.timing import fastest
-from facecore.dataset import Dataset
-from facecore.recognizer import Recognizer
-from facecore.splits import holdout
+from facecore.data.dataset import Dataset
+from facecore.data.splits import holdout
+from facecore.recognition.recognizer import Recognizer
 
 QUERIES = 200
 

@@ -1,9 +1,10 @@
 import streamlit as st
 
-from facecore.neighbors import METRICS
-from facecore.splits import UNTESTABLE
-from facecore.ui import accuracy, controls
+from facecore.data.splits import UNTESTABLE
+from facecore.linalg.neighbors import METRICS
 from facecore.ui.navigation import open_page
+from facecore.ui.views import accuracy
+from facecore.ui.widgets import controls
 
 VIEWS = {
     "Settings": accuracy.settings_view,

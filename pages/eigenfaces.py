@@ -1,11 +1,13 @@
 import streamlit as st
 
-from facecore import pictures
-from facecore.export import zipped
-from facecore.gallery import describe, enrol
-from facecore.ui import browser, controls, show
+from facecore.explain import pictures
+from facecore.loading.export import zipped
+from facecore.methods.features import describe
+from facecore.recognition.gallery import enrol
 from facecore.ui.navigation import open_page
-from facecore.ui.show import Tile
+from facecore.ui.widgets import controls, show
+from facecore.ui.widgets.components import download
+from facecore.ui.widgets.show import Tile
 
 A_PAGE = 18
 DEVIATIONS = range(-3, 4)
@@ -45,7 +47,7 @@ with right:
     page = controls.paged(len(components), A_PAGE, f"{basis.lower()}_page")
     with gallery:
         show.tiles([tile(i) for i in range(len(components))[page]], 6, least=54)
-    browser.download(
+    download(
         f"All {len(components)} as a zip of PNGs",
         f"{basis.lower()}.zip",
         lambda: zipped(

@@ -2,11 +2,11 @@ from functools import partial
 
 import streamlit as st
 
-from facecore import walkthrough
-from facecore.neighbors import distances, nearest
-from facecore.ui import controls, picker, show, stage, uploads
+from facecore.explain import walkthrough
+from facecore.linalg.neighbors import distances, nearest
 from facecore.ui.navigation import open_page
-from facecore.ui.show import Tile
+from facecore.ui.widgets import canvas, controls, picker, show, uploads
+from facecore.ui.widgets.show import Tile
 
 NEIGHBOURS = 6
 
@@ -34,7 +34,7 @@ if map_tab.open:
             [Tile(faces.images[i], faces.labels[i], show.number(gaps[i])) for i in near], 3, most=84
         )
     with left:
-        canvas = st.container()
+        plot = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             names = ["across", "up", "depth"][
                 : int(controls.choice("View", ["2D", "3D"], "map")[0])
@@ -55,8 +55,8 @@ if map_tab.open:
             thumbnails = (
                 controls.choice("Faces as", ["Thumbnails", "Points"], "marks") == "Thumbnails"
             )
-        with canvas:
-            stage.face_map(
+        with plot:
+            canvas.face_map(
                 space,
                 axes,
                 picker.uploads(space),
@@ -68,8 +68,8 @@ if map_tab.open:
         st.caption(
             "Select a face. Photos of the same person are blue, and uploads orange."
             + (
-                f" The map shows {stage.MAP_PHOTOS} of the photos."
-                if len(faces) > stage.MAP_PHOTOS
+                f" The map shows {canvas.MAP_PHOTOS} of the photos."
+                if len(faces) > canvas.MAP_PHOTOS
                 else ""
             )
         )
@@ -86,7 +86,7 @@ if mixer_tab.open:
                 weights = walkthrough.random_weights(
                     model.explained_variance_, st.session_state.draws
                 )
-        stage.mixer(space, weights[: max(space.components, stage.MIXER_SLIDERS)])
+        canvas.mixer(space, weights[: max(space.components, canvas.MIXER_SLIDERS)])
 
 if morph_tab.open:
     left, right = morph_tab.columns([5, 2], gap="large")
@@ -97,7 +97,7 @@ if morph_tab.open:
         )
         st.caption("Two faces are two points. The morph walks the straight line between them.")
     with left:
-        stage.morph(space, ends, detail)
+        canvas.morph(space, ends, detail)
 
 with st.expander("Put your own face in", icon=":material/add_a_photo:"):
     uploads.ask_for_photos(space)

@@ -1,7 +1,8 @@
 import streamlit as st
 
-from facecore.ui import answers, controls, picker, uploads
 from facecore.ui.navigation import open_page
+from facecore.ui.views import identify
+from facecore.ui.widgets import controls, picker, uploads
 
 space = open_page(
     "Identify",
@@ -22,16 +23,16 @@ with right:
     rate = controls.rate_choice()
     neighbors = controls.neighbours() if method == "eigenfaces" else 3
 
-asking = answers.Asking(space, method, neighbors, rate)
-answered = answers.uploads_answered(asking)
+asking = identify.Asking(space, method, neighbors, rate)
+answered = identify.uploads_answered(asking)
 # After an upload with no face, a test photo's name would be taken for its answer.
 if not answered or pick.file or "identify" in space.visitor.chosen:
     with verdict:
-        answers.group_photo(answered, pick)
-        match = answers.verdict(asking, pick)
+        identify.group_photo(answered, pick)
+        match = identify.verdict(asking, pick)
     with left:
-        answers.nearest_photos(asking, pick, match)
-answers.table(answered)
+        identify.nearest_photos(asking, pick, match)
+identify.table(answered)
 
 stress = st.expander(
     "Stress this photo",
@@ -42,4 +43,4 @@ stress = st.expander(
 )
 if stress.open:
     with stress:
-        answers.under_stress(asking, pick)
+        identify.under_stress(asking, pick)

@@ -1,11 +1,12 @@
 import numpy as np
 import streamlit as st
 
-from facecore import pictures
-from facecore.dataset import CREDIT
-from facecore.ui import controls, host, picker, show
+from facecore.data.bundled import CREDIT
+from facecore.explain import pictures
 from facecore.ui.navigation import open_page
-from facecore.ui.show import Tile
+from facecore.ui.state import served_faces
+from facecore.ui.widgets import controls, picker, show
+from facecore.ui.widgets.show import Tile
 
 PEOPLE_A_PAGE, PHOTOS_A_ROW = 5, 10
 
@@ -68,7 +69,7 @@ with right:
             )
         with sheet:
             show.contact_sheet(rows, PHOTOS_A_ROW)
-    if not host.PATH:
+    if not served_faces.PATH:
         st.caption(f"Bundled photos: {CREDIT}.")
     elif faces.skipped:
         st.caption(f"{len(faces.skipped):,} files gave no face. `facecore info` lists them.")

@@ -3,10 +3,12 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from facecore.export import dataset_zip
-from facecore.naming import clean_name
-from facecore.ui import browser, controls, roster, show, sidebar, uploads
+from facecore.loading.export import dataset_zip
+from facecore.loading.naming import clean_name
+from facecore.ui import sidebar
 from facecore.ui.navigation import open_page
+from facecore.ui.views.people import card, skipped
+from facecore.ui.widgets import components, controls, show, uploads
 
 PEOPLE_A_PAGE = 4
 
@@ -38,7 +40,7 @@ with left:
     framing = uploads.footnote()
     if name != "":
         uploads.add_people(space, files, framing, name)
-    roster.skipped(visitor.skipped)
+    skipped(visitor.skipped)
 
 with right:
     with st.container():
@@ -53,12 +55,12 @@ with right:
             "others."
         )
         with st.container(horizontal=True):
-            browser.download("Download as a zip", "people.zip", partial(dataset_zip, people))
+            components.download("Download as a zip", "people.zip", partial(dataset_zip, people))
             sidebar.forget_button("people")
         names = sorted(people.people, key=lambda name: name != visitor.newest)
         page = controls.paged(len(names), PEOPLE_A_PAGE, f"people_page {visitor.upload_round}")
         for person in names[page]:
-            roster.person(visitor, people, np.flatnonzero(people.labels == person).tolist())
+            card(visitor, people, np.flatnonzero(people.labels == person).tolist())
     else:
         st.info(
             "Nobody here yet. Add about five photos of each person, from different moments and in "

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from facecore import pictures
-from facecore.images import png_bytes
-from facecore.ui import browser, picker, show, stage, uploads
+from facecore.explain import pictures
+from facecore.photos.images import png_bytes
 from facecore.ui.navigation import open_page
+from facecore.ui.widgets import canvas, components, picker, show, uploads
 
 STRIP = (1, 5, 10, 25, 50, 100, 200)
 
@@ -24,12 +24,12 @@ with right:
     )
     uploads.ask_for_photos(space)
     with st.container(horizontal=True):
-        browser.download(
+        components.download(
             "Picture",
             "reconstruction.png",
             lambda: png_bytes(pictures.reconstructions(model, pick.image, [space.components])[0]),
         )
-        browser.download(
+        components.download(
             "GIF",
             "reconstruction.gif",
             lambda: pictures.build_up_gif(model, pick.image, space.components),
@@ -38,7 +38,7 @@ with right:
 with left:
     with st.container():
         uploads.mend(space)
-    stage.rebuild(space, pick)
+    canvas.rebuild(space, pick)
     counts = [*(count for count in STRIP if count < model.n_components_), model.n_components_]
     rebuilt = pictures.reconstructions(model, pick.image, counts)
     strip = [

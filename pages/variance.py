@@ -1,7 +1,8 @@
 import streamlit as st
 
-from facecore.ui import charts, show, sidebar
+from facecore.ui import sidebar
 from facecore.ui.navigation import open_page
+from facecore.ui.widgets import charts, show
 
 space = open_page(
     "Variance",

@@ -7,7 +7,7 @@ import io
 
 from PIL import Image
 
-from facecore.pictures import build_up_counts
+from facecore.explain.pictures import build_up_counts
 from scripts.driver import ROOT, chromium, dashboard, visit
 
 if __name__ == "__main__":

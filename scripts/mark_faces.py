@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from facecore.alignment import Pose, middle
-from facecore.dataset import bundled
-from facecore.detection import detector
-from facecore.yunet import YuNet
+from facecore.data.bundled import bundled
+from facecore.photos.alignment import Pose, middle
+from facecore.photos.detection import detector
+from facecore.photos.yunet import YuNet
 
 TARGET = Path(__file__).parents[1] / "facecore/data/att_landmarks.csv"
 HEADER = (

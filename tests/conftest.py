@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from facecore.dataset import bundled
+from facecore.data.bundled import bundled
 
 ROOT = Path(__file__).parents[1]
 YUNET_FOLDER = ROOT / ".models"

@@ -1,7 +1,16 @@
 import ast
 from pathlib import Path
 
+import pytest
+
+import facecore
+
 PACKAGE = Path(__file__).parents[1] / "facecore"
+# Each imports only itself and those before it.
+ORDER = [
+    *("errors", "limits", "arrays", "threads", "linalg", "data", "photos", "loading", "methods"),
+    *("recognition", "evaluation", "explain", "cli", "ui"),
+]
 
 
 def imports(path):
@@ -12,13 +21,29 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_only_the_dashboard_imports_streamlit_or_its_parts():
-    users = {
-        path.relative_to(PACKAGE).parts[0]
-        for path in PACKAGE.rglob("*.py")
-        if any(name.startswith(("streamlit", "facecore.ui")) for name in imports(path))
-    }
-    assert users == {"ui"}
+def imported_by(part):
+    files = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
+    return {name for path in files for name in imports(path)}
+
+
+def test_every_part_of_the_package_has_a_place():
+    assert {path.stem for path in PACKAGE.iterdir() if path.name[0] != "_"} == set(ORDER)
+
+
+@pytest.mark.parametrize("part", ORDER)
+def test_a_folder_imports_only_those_before_it(part):
+    used = {name.split(".")[1] for name in imported_by(part) if name.startswith("facecore.")}
+    assert used <= set(ORDER[: ORDER.index(part) + 1])
+
+
+def test_only_the_dashboard_imports_streamlit():
+    users = [p for p in ORDER if any(name.startswith("streamlit") for name in imported_by(p))]
+    assert users == ["ui"]
+
+
+def test_the_public_names_are_listed():
+    assert {"Dataset", "Eigenfaces", "Recognizer", "load_dataset"} <= set(dir(facecore))
+    assert all(getattr(facecore, name) for name in facecore.__all__)
 
 
 def test_the_manuals_example_runs(capsys):

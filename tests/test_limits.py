@@ -11,7 +11,7 @@ from PIL import Image
 
 from facecore import FacecoreError
 from facecore.limits import Limits, variable
-from tests.photos import tarred, zipped
+from tests.samples import tarred, zipped
 
 # 400 MB of data segments: room for the program, and none for what these files unpack to.
 CAPPED = (

@@ -115,7 +115,7 @@ def train(
     dataset: Path | None, output: Path, shape: "Shape", framing: str, as_json: bool, **settings: Any
 ) -> None:
     """Learn every photo, and save a model for `identify`."""
-    from facecore.recognizer import Recognizer
+    from facecore.recognition.recognizer import Recognizer
 
     recognizer = Recognizer(**with_method(settings))
     faces = load(dataset, shape, framing)
@@ -149,7 +149,7 @@ def identify(
     as_json: bool,
 ) -> None:
     """Name each face in the photos, or say that it is unknown."""
-    from facecore.recognizer import Recognizer
+    from facecore.recognition.recognizer import Recognizer
 
     recognizer = Recognizer.load(model)
     if false_accept_rate is not None:
@@ -194,8 +194,8 @@ def eigenfaces(
     as_json: bool,
 ) -> None:
     """Save the mean face and the eigenfaces as PNG files."""
-    from facecore.eigenfaces import Eigenfaces
-    from facecore.pictures import basis_files
+    from facecore.explain.pictures import basis_files
+    from facecore.methods.estimators.eigenfaces import Eigenfaces
 
     faces = load(dataset, shape, framing)
     model = Eigenfaces(n_components or 100, standardize=standardize).fit(faces.vectors)
@@ -234,10 +234,10 @@ def reconstruct(
     """Rebuild the main face of a photo from eigenfaces."""
     from PIL import Image
 
-    from facecore.cropping import find_faces
-    from facecore.eigenfaces import Eigenfaces
-    from facecore.images import read_photo
-    from facecore.pictures import reconstructions
+    from facecore.explain.pictures import reconstructions
+    from facecore.methods.estimators.eigenfaces import Eigenfaces
+    from facecore.photos.cropping import find_faces
+    from facecore.photos.images import read_photo
 
     if Image.registered_extensions().get(output.suffix.lower()) not in Image.SAVE:
         raise FacecoreError(f"{output} does not end like an image file. Try {output.stem}.png.")

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from facecore import splits
 from facecore.arrays import Progress
-from facecore.dataset import Dataset
-from facecore.evaluation import by_training_photos, evaluate
+from facecore.data import splits
+from facecore.data.dataset import Dataset
+from facecore.data.splits import Split
+from facecore.evaluation.closed_set import by_training_photos, evaluate
+from facecore.evaluation.open_set import Trial, try_strangers
 from facecore.methods import METHODS, Settings
-from facecore.recognizer import Recognizer
-from facecore.splits import Split
-from facecore.strangers import Trial, try_strangers
+from facecore.recognition.recognizer import Recognizer
 
 Report = dict[str, Any]
 MOST_RANKS = 10

@@ -11,7 +11,7 @@ from facecore.errors import FacecoreError
 
 if TYPE_CHECKING:
     from facecore.arrays import Progress, Shape
-    from facecore.dataset import Dataset
+    from facecore.data.dataset import Dataset
 
 
 class Commands(click.Group):
@@ -49,7 +49,7 @@ def progress_bar(label: str) -> Iterator["Progress"]:
 
 
 def load(dataset: Path | None, shape: "Shape", framing: Any, *, quiet: bool = False) -> "Dataset":
-    from facecore.loading import load_dataset
+    from facecore.loading.load import load_dataset
 
     with progress_bar("Finding the faces") as progress:
         faces = load_dataset(dataset, shape=shape, framing=framing, progress=progress)

@@ -13,8 +13,8 @@ import numpy as np
 
 from facecore.arrays import Floats, Indices, Pixels
 from facecore.errors import FacecoreError
-from facecore.neighbors import METRICS
-from facecore.pca import Numbers
+from facecore.linalg.neighbors import METRICS
+from facecore.linalg.pca import Numbers
 
 
 class Space(NamedTuple):

@@ -1,8 +1,8 @@
 """Eigenfaces (Turk and Pentland, 1991): exact PCA of the pixels."""
 
 from facecore.arrays import Indices, Pixels
+from facecore.linalg.pca import Numbers, principal_axes, standardized
 from facecore.methods import Settings, Space
-from facecore.pca import Numbers, principal_axes, standardized
 
 DEFAULT_COMPONENTS = 100
 

@@ -1,9 +1,9 @@
 """Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997): PCA of the pixels, then regularised LDA."""
 
 from facecore.arrays import Indices, Pixels
-from facecore.discriminant import discriminant_axes, person_means
+from facecore.linalg.lda import discriminant_axes, person_means
+from facecore.linalg.pca import Numbers, principal_axes, signs
 from facecore.methods import Settings, Space
-from facecore.pca import Numbers, principal_axes, signs
 
 PRINCIPAL_COMPONENTS = 300
 

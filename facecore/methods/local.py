@@ -3,9 +3,9 @@
 import numpy as np
 
 from facecore.arrays import Floats, Indices, Pixels
-from facecore.discriminant import discriminant_axes, person_means
-from facecore.gabor import CHANNELS, COLUMNS, GRID, ROWS, edge_maps, mirrored, window_rows
+from facecore.linalg.lda import discriminant_axes, person_means
 from facecore.methods import Settings, Space
+from facecore.methods.gabor import CHANNELS, COLUMNS, GRID, ROWS, edge_maps, mirrored, window_rows
 
 DEFAULT_COMPONENTS = 1000
 HALF = COLUMNS // 2

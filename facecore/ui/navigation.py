@@ -11,8 +11,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from facecore.errors import FacecoreError
-from facecore.ui import keeper, runtime, show, sidebar, uploads
-from facecore.ui.visitor import Visitor
+from facecore.ui import sidebar
+from facecore.ui.state import browser_store, runtime
+from facecore.ui.state.visitor import Visitor
+from facecore.ui.widgets import show, uploads
 from facecore.ui.workspace import Workspace
 
 
@@ -60,7 +62,7 @@ def run() -> None:
     with _guard(visitor):
         uploads.finish(visitor, status)
         with storage:
-            keeper.keep()
+            browser_store.keep()
         space = sidebar.workspace(visitor, status, link)
         # As a fragment, a page's own controls redraw it alone. But a fragment's controls cannot
         # interrupt it, so a page with long runs is none.

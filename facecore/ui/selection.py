@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from facecore.arrays import Shape
-from facecore.dataset import Dataset
-from facecore.images import resized
+from facecore.data.dataset import Dataset
 from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
-from facecore.ui import host
+from facecore.photos.images import resized
+from facecore.ui.state import served_faces
 
 
 class Selection(NamedTuple):
@@ -41,5 +41,5 @@ def _apart_from(mine: Dataset, hosted: Dataset) -> Dataset:
     clash = np.isin(hosted.labels, mine.labels)
     if not clash.any():
         return hosted
-    labels = np.where(clash, np.char.add(hosted.labels, f" ({host.NAME})"), hosted.labels)
+    labels = np.where(clash, np.char.add(hosted.labels, f" ({served_faces.NAME})"), hosted.labels)
     return Dataset(hosted.images, labels, hosted.files, hosted.skipped)

@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.methods.eigen import DEFAULT_COMPONENTS
-from facecore.ui import host, runtime
-from facecore.ui.host import ALL, HOSTED, MINE
 from facecore.ui.selection import Selection
-from facecore.ui.visitor import Visitor
+from facecore.ui.state import runtime, served_faces
+from facecore.ui.state.served_faces import ALL, HOSTED, MINE
+from facecore.ui.state.visitor import Visitor
 from facecore.ui.workspace import MOST_COMPONENTS, Plan, Workspace
 
 SIZES = {
@@ -22,7 +22,7 @@ IN_URL: dict[str, Any] = {"bind": "query-params"}
 def workspace(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) -> Workspace:
     st.session_state.update(visitor.changes)
     visitor.changes.clear()
-    hosted = host.faces(status)
+    hosted = served_faces.faces(status)
     with st.sidebar:
         choice = st.selectbox("Faces", [ALL, HOSTED, MINE], key="faces", **IN_URL)
         count_slot = st.container()
@@ -43,7 +43,9 @@ def workspace(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) ->
 
     mine = None if choice == HOSTED else visitor.people
     if choice == MINE and not mine:
-        count_slot.caption(f"You have added nobody yet, so these are the {host.NAME} faces.")
+        count_slot.caption(
+            f"You have added nobody yet, so these are the {served_faces.NAME} faces."
+        )
     selection = Selection(mine, None if mine and choice == MINE else hosted, SIZES[size])
     space = Workspace(selection, plan, standardize, 1, visitor, status)
     with count_slot:

@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
-from facecore import pictures
 from facecore.arrays import Floats, Pixels, Progress
-from facecore.dataset import Dataset
+from facecore.data.dataset import Dataset
+from facecore.data.splits import Split, holdout
 from facecore.errors import FacecoreError
+from facecore.explain import pictures
+from facecore.linalg.pca import standardized
 from facecore.methods import Settings
-from facecore.pca import standardized
-from facecore.recognizer import Recognizer
-from facecore.splits import Split, holdout
-from facecore.ui import show, turns
-from facecore.ui.cache import PUBLIC, Cache
+from facecore.recognition.recognizer import Recognizer
 from facecore.ui.selection import Selection
-from facecore.ui.visitor import Visitor
+from facecore.ui.state import turns
+from facecore.ui.state.cache import PUBLIC, Cache
+from facecore.ui.state.visitor import Visitor
+from facecore.ui.widgets import show
 
 if TYPE_CHECKING:
-    from facecore.eigenfaces import Eigenfaces
+    from facecore.methods.estimators.eigenfaces import Eigenfaces
 
 T = TypeVar("T")
 
@@ -128,7 +129,9 @@ class Workspace:
         """Fitted once on the training photos. Fewer components are a slice of it."""
 
         def fit(_: Progress) -> "Eigenfaces":
-            from facecore.eigenfaces import Eigenfaces  # the first page need not wait for this
+            from facecore.methods.estimators.eigenfaces import (
+                Eigenfaces,  # the first page need not wait for this
+            )
 
             model = Eigenfaces(MOST_COMPONENTS, standardize=self.standardize)
             model.fit(self.faces.vectors[self.split().train])

@@ -2,7 +2,7 @@ import pytest
 
 from scripts import driver
 from tests.conftest import require
-from tests.photos import encoded
+from tests.samples import encoded
 
 
 @pytest.fixture(scope="package")

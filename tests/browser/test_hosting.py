@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from scripts.driver import ROOT, add_person, dashboard, free_port, go_to, listening
 from tests.conftest import require
-from tests.photos import crop_file
+from tests.samples import crop_file
 
 ACCENT = "rgb(11, 111, 179)"
 

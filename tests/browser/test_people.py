@@ -8,11 +8,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from facecore import Dataset, load_dataset
-from facecore.export import dataset_zip
-from facecore.loading import load_files
+from facecore.loading.export import dataset_zip
+from facecore.loading.load import load_files
 from scripts.driver import add_person, dashboard, free_port, go_to, settle, upload, visit
 from tests.browser.conftest import as_upload, downloaded
-from tests.photos import zipped
+from tests.samples import zipped
 
 pillow_heif.register_heif_opener()
 

@@ -1,0 +1,14 @@
+from .data import Dataset as Dataset
+from .data import folds as folds
+from .data import holdout as holdout
+from .data import leave_one_out as leave_one_out
+from .data import shuffles as shuffles
+from .errors import FacecoreError as FacecoreError
+from .evaluation import evaluate as evaluate
+from .loading import load_dataset as load_dataset
+from .methods import Settings as Settings
+from .methods.estimators import Eigenfaces as Eigenfaces
+from .methods.estimators import Fisherfaces as Fisherfaces
+from .methods.estimators import LocalFeatures as LocalFeatures
+from .recognition import Match as Match
+from .recognition import Recognizer as Recognizer

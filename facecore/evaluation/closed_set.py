@@ -1,0 +1,85 @@
+"""Testing a method on photos that it has not learned from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facecore.arrays import Progress, silent
+from facecore.data.dataset import Dataset
+from facecore.data.splits import UNTESTABLE, Split, holdout
+from facecore.errors import FacecoreError
+from facecore.evaluation.scores import NO_FACE, Scores
+from facecore.evaluation.sweep import projections
+from facecore.linalg.pca import Numbers
+from facecore.methods import Settings
+from facecore.methods.eigen import DEFAULT_COMPONENTS
+from facecore.methods.features import describe
+from facecore.recognition.gallery import Gallery, enrol
+
+TRAINING_COUNTS = (1, 2, 3, 4, 5, 7, 9, 14, 20)
+
+
+def evaluate(
+    faces: Dataset,
+    splits: Sequence[Split] | Split | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Scores:
+    """Rank-1 answers without rejection, from a new fit in every split."""
+    splits = holdout(faces) if splits is None else splits
+    splits = [splits] if isinstance(splits, Split) else splits
+    if not any(len(split.test) or len(split.faceless) for split in splits):
+        raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+    parts: list[tuple[ArrayLike, ...]] = []
+    progress(0, len(splits))
+    fits = _fits(faces, splits, settings or Settings(), progress)
+    for number, (split, (gallery, features)) in enumerate(zip(splits, fits, strict=True)):
+        truth, missed = faces.labels[split.test], len(split.faceless)
+        if len(truth):
+            distances = gallery.person_distances(features)
+            own = np.where(truth[:, None] == gallery.people, distances, np.inf).min(axis=1)
+            rank = np.where(own < np.inf, (distances < own[:, None]).sum(axis=1) + 1, np.inf)
+            parts.append(
+                ([number] * len(truth), split.test, truth, gallery.predict(features), rank)
+            )
+        if missed:
+            photos = -1 - np.arange(missed)
+            parts.append(
+                ([number] * missed, photos, split.faceless, [NO_FACE] * missed, [np.inf] * missed)
+            )
+        progress(number + 1, len(splits))
+    return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+def by_training_photos(
+    faces: Dataset, settings: Settings, seed: int | None = None, progress: Progress = silent
+) -> dict[int, float]:
+    """Accuracy with 1, 2, 3 ... training photos for each person, tested on the rest."""
+    most = np.bincount(
+        np.unique(faces.labels[np.unique(faces.originals)], return_inverse=True)[1]
+    ).max()
+    counts = [count for count in TRAINING_COUNTS if count < most]
+    splits = [holdout(faces, per_person=count, seed=seed) for count in counts]
+    accuracies = evaluate(faces, splits, settings, progress).split_accuracies
+    return dict(zip(counts, accuracies.tolist(), strict=True))
+
+
+def _fits(
+    faces: Dataset, splits: Sequence[Split], settings: Settings, progress: Progress
+) -> Iterator[tuple[Gallery, Numbers]]:
+    """For each split, a gallery of its training photos and the features of its test photos."""
+    if settings.method == "eigenfaces" and len(splits) > 1:
+        # The splits share one Gram matrix. PCA of the weights that it gives changes nothing more.
+        count = (settings.n_components or DEFAULT_COMPONENTS) + settings.skip_components
+        plain = replace(settings, standardize=False)
+        for split, (train, test, _) in zip(
+            splits, projections(faces, splits, count, standardize=settings.standardize), strict=True
+        ):
+            yield enrol(train, faces.labels[split.train], plain), test
+    else:
+        features = describe(faces.images, settings, progress)
+        for split in splits:
+            gallery = enrol(features[split.train], faces.labels[split.train], settings)
+            yield gallery, features[split.test]

@@ -1,0 +1,1 @@
+"""Pictures and worked examples that show what the methods do."""

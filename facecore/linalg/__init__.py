@@ -1,0 +1,1 @@
+"""The mathematics, on plain arrays: PCA, its eigensolvers, LDA and nearest neighbours."""

@@ -1,0 +1,49 @@
+"""Files to take away: zips, and tables that are safe to open in a spreadsheet."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from facecore.data.dataset import Dataset
+from facecore.loading.naming import folder_name
+from facecore.photos.images import png_bytes
+
+FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")  # noqa: RUF001
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def dataset_zip(dataset: Dataset) -> bytes:
+    """PNG files such as Ann/Ann_1.png, which load back to the same pixels and names."""
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        counts: Counter[str] = Counter()
+        for image, folder in zip(
+            dataset.images, map(folder_name, dataset.labels.tolist()), strict=True
+        ):
+            counts[folder] += 1
+            yield f"{folder}/{folder}_{counts[folder]}.png", png_bytes(image, is_crop=True)
+
+    return zipped(files())
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """Text that a spreadsheet would run gets an apostrophe in front."""
+    text = io.StringIO()
+    # Quoting all text also keeps a semicolon in a name from starting a cell of its own.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        map(_inert, row) for row in [header, *rows]
+    )
+    return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel garbles accents
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_MARKS) else cell

@@ -1,0 +1,34 @@
+"""The faces that every visitor starts with: the bundled set, or the one that the host serves."""
+
+import logging
+import os
+
+from streamlit.delta_generator import DeltaGenerator
+
+from facecore.arrays import Progress
+from facecore.data.bundled import bundled
+from facecore.data.dataset import Dataset
+from facecore.errors import FacecoreError
+from facecore.loading.load import load_dataset
+from facecore.ui.state.jobs import Job
+
+PATH = os.environ.get("FACECORE_DATASET")
+NAME = "Served" if PATH else "AT&T"
+ALL, HOSTED, MINE = "All faces", f"{NAME} only", "Mine only"
+
+
+def _load(progress: Progress) -> Dataset | None:
+    try:
+        return load_dataset(PATH, progress=progress)
+    except FacecoreError as error:  # whose message holds paths of the server
+        logging.getLogger("facecore").error("The data set did not load: %s", error)
+        return None
+
+
+_loading = Job(_load) if PATH else None
+
+
+def faces(status: DeltaGenerator) -> Dataset:
+    if loaded := _loading.result(status) if _loading else bundled():
+        return loaded
+    raise FacecoreError("The served data set could not be loaded. The host's log has the cause.")

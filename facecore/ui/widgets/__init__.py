@@ -1,0 +1,1 @@
+"""Controls, pictures and charts that several pages use."""

@@ -1,0 +1,39 @@
+"""The way from Python to the components in web/. Nothing sent this way gets a URL."""
+
+import json
+import time
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+WEB = files("facecore.ui.widgets") / "web"
+
+
+def component(*scripts: str, css: str | None = None) -> Any:
+    """A component made of these scripts in web/, and named after the last."""
+    source = "\n".join((WEB / f"{name}.js").read_text("utf-8") for name in ("unpack", *scripts))
+    style = (WEB / f"{css}.css").read_text("utf-8") if css else None
+    return st.components.v2.component(f"facecore_{scripts[-1]}", js=source, css=style)
+
+
+def pack(fields: Mapping[str, Any], payload: bytes = b"") -> bytes:
+    """A line of JSON and then raw bytes, as web/unpack.js reads them."""
+    return json.dumps(fields, default=lambda array: array.tolist()).encode() + b"\n" + payload
+
+
+def stamp() -> int:
+    """Tells the browser which of two messages is the newer. Microseconds fit in its numbers."""
+    return time.time_ns() // 1000
+
+
+_SAVER = component("saver")
+
+
+def download(label: str, file_name: str, build: Callable[[], bytes]) -> None:
+    """A download button. Streamlit's own would serve the file to anyone who has its address."""
+    with st.container(width="content", gap=None):
+        if st.button(label, icon=":material/download:", key=f"download {file_name}"):
+            order = {"name": file_name, "stamp": stamp()}
+            _SAVER(data=pack(order, build()), height=0, width=1)

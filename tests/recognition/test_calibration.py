@@ -1,0 +1,95 @@
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks import protocols
+from benchmarks.accuracy import stranger_trial
+from facecore.data.dataset import Dataset
+from facecore.methods import METHODS, Settings
+from facecore.photos.images import resized
+from facecore.recognition.calibration import threshold_at
+from facecore.recognition.recognizer import Recognizer
+from facecore.recognition.reference_people import NO_COPY, background_for, bundled_originals
+
+RANK, PERSON = np.arange(400) % 10, np.arange(400) // 10
+
+
+@pytest.fixture(scope="module")
+def georgia_tech(test_data):
+    return protocols.georgia_tech("built-in")
+
+
+@pytest.fixture(scope="module")
+def yale(test_data):
+    return protocols.yale_b()
+
+
+@pytest.mark.parametrize("rate", [1e-5, 0.001, 0.01, 0.2, 0.6])
+def test_the_threshold_finds_the_quantile_of_a_power_law_beyond_its_sample(rate):
+    strangers = ((np.arange(500) + 0.5) / 500) ** (1 / 8)
+    assert threshold_at(strangers, rate) == pytest.approx(rate ** (1 / 8), rel=0.01)
+
+
+def test_one_photo_under_two_names_does_not_close_the_door():
+    strangers = np.linspace(0.4, 1, 100)
+    assert threshold_at(np.append(1e-7, strangers), 0.01) == threshold_at(strangers, 0.01)
+
+
+def test_without_strangers_nobody_is_named(faces):
+    assert threshold_at(np.empty(0), 0.5) == 0
+    everybody_as_one = Dataset(faces.images[::10], ["all"] * 40)
+    assert Recognizer().fit(everybody_as_one).match(faces.images[:1])[0].name is None
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_people_left_out_of_the_bundled_set_are_unknown(faces, method):
+    named = []
+    for absent in (third == PERSON % 3 for third in range(3)):
+        recognizer = Recognizer(method).fit(faces.subset(~absent & (RANK < 7)))
+        named += [match.name is not None for match in recognizer.match(faces.images[absent])]
+    assert np.mean(named) <= 0.03  # one pair of look-alikes can make 2.5%
+
+
+@pytest.mark.parametrize("method", ["fisherfaces", "local"])
+def test_a_room_unlike_the_bundled_one_does_not_let_everybody_in(yale, method):
+    member = yale.labels == yale.labels[-1]
+    recognizer = Recognizer(method).fit(yale.subset(np.flatnonzero(member)[:7]))
+    matches = recognizer.match(yale.images[~member][::3])
+    assert np.mean([match.name is not None for match in matches]) <= 0.03
+
+
+@pytest.mark.parametrize(("size", "added"), [(1, False), (3, True), (10, False)])
+def test_strangers_in_the_same_room(georgia_tech, size, added):
+    truth, answer, member = stranger_trial(georgia_tech, "local", size, added, galleries=8)
+    assert np.mean(answer[~member] != "") <= 0.02
+    assert np.mean(answer[member] == truth[member]) >= 0.8
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: image,
+        lambda image: cv2.resize(image, (64, 64)),
+        lambda image: resized(image, (64, 64)),
+        lambda image: cv2.imdecode(cv2.imencode(".jpg", image)[1], cv2.IMREAD_GRAYSCALE),
+    ],
+)
+def test_copies_of_bundled_photos_are_recognised(faces, change):
+    photos = np.arange(3, 400, 17)
+    copies = Dataset([change(image) for image in faces.images[photos]])
+    assert bundled_originals(copies).tolist() == photos.tolist()
+
+
+def test_other_faces_are_not_taken_for_copies(georgia_tech):
+    assert (bundled_originals(georgia_tech) == NO_COPY).all()
+
+
+def test_no_photo_of_a_member_serves_as_background(faces):
+    members = Dataset(faces.images[[0, 55]], ["Ann", "Bob"])
+    background = background_for(members, bundled_originals(members), Settings("eigenfaces"))
+    assert np.array_equal(background.features, faces.vectors[~np.isin(PERSON, [0, 5])])
+
+
+def test_a_gallery_of_many_bundled_people_gets_none_of_the_others(faces):
+    members = faces.subset(PERSON < 10)
+    assert not len(background_for(members, bundled_originals(members), Settings("eigenfaces"))[0])

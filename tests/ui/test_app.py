@@ -1,0 +1,211 @@
+"""The pages without a browser, on every kind of data set."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+import streamlit as st
+from hypothesis import given, strategies
+from PIL import Image
+from streamlit.testing.v1 import AppTest
+
+from facecore import Dataset, FacecoreError, load_dataset
+from facecore.limits import Limits
+from facecore.methods import METHODS
+from facecore.ui.state import backup, cache, visitor
+from facecore.ui.state.cache import PUBLIC, Cache
+from tests.samples import crop_file
+
+APP = Path(__file__).parents[2] / "app.py"
+TITLES = [method.title for method in METHODS.values()]
+VIEWS = [
+    ("overview", {}),
+    ("variance", {"log": True}),
+    *(
+        ("eigenfaces", {"basis": basis, "colours": "Diverging"})
+        for basis in ("Eigenfaces", "Fisherfaces")
+    ),
+    ("reconstruct", {}),
+    *(
+        ("face_space", {"explore": tab, "map": "3D", "start": "A random face"})
+        for tab in ("Map", "Mixer", "Morph")
+    ),
+    *(("identify", {"method": title, "stress": True}) for title in TITLES),
+    ("people", {}),
+    *(
+        ("accuracy", {"view": view})
+        for view in ("Settings", "Mistakes", "Methods", "Training photos", "Strangers")
+    ),
+    *(
+        ("accuracy", {"view": "Other splits", "scheme": scheme, "shuffles_quick": 3})
+        for scheme in ("Shuffles", "Folds", "Leave one out")
+    ),
+    *(
+        ("how_it_works", {"chapter": chapter})
+        for chapter in ("1–3 Photos", "4–7 Components", "8–10 A name", "Try it in 2D", "In Python")
+    ),
+]
+SETS = {
+    "one photo": [0],
+    "one photo twice": [0, 0],
+    "one person": [0, 1, 2, 3],
+    "one photo each": [0, 10, 20],
+    "two people": [0, 1, 10, 11],
+    "uneven": [*range(11), 20, 21],
+}
+
+
+def opened(people=None, **settings):
+    app = AppTest.from_file(APP, default_timeout=120).run()
+    if people:
+        app.session_state.visitor.add(people)
+        settings["faces"] = settings.get("faces", "Mine only")
+    return shown(app, "overview", **settings)
+
+
+def shown(app, page, **settings):
+    app.switch_page(f"pages/{page}.py")
+    for key, value in settings.items():
+        app.session_state[key] = value
+        if key in app.query_params:  # which a tab would follow instead
+            app.query_params[key] = str(value)
+    app.run()
+    assert all(app.session_state[key] == value for key, value in settings.items())
+    return app
+
+
+def words(app):
+    kinds = (app.markdown, app.text, app.caption, app.info)
+    html = (element.proto.body for element in app.get("html"))
+    return " ".join([*(element.value for kind in kinds for element in kind), *html])
+
+
+@pytest.mark.parametrize(
+    ("photos", "settings"),
+    [
+        *((photos, {}) for photos in SETS.values()),
+        (range(20), {"size": "300x300", "standardize": True}),
+    ],
+    ids=[*SETS, "large and standardised"],
+)
+def test_every_view_gives_a_result_or_says_why_not(faces, photos, settings):
+    app = opened(faces.subset(photos), **settings)
+    for page, view in VIEWS:
+        shown(app, page, **view)
+        assert app.title, (page, view)
+        assert not app.exception, (page, view)
+        assert "Something went wrong" not in words(app), (page, view)
+        if len(photos) > 10:
+            assert 'role="alert"' not in words(app), (page, view)
+
+
+def test_unlabelled_photos_work_and_accuracy_says_what_it_needs(faces, tmp_path):
+    for number in range(1, 15):
+        photo = Image.fromarray(faces.images[10 * number]).convert("RGB")
+        photo.resize((92 + number, 112 + number)).save(tmp_path / f"{number}.jpg")
+    app = opened(load_dataset(tmp_path))
+    assert "each is its own person" in words(app)
+    assert shown(app, "variance").metric[0].value == "13 of 13"
+    assert "folder with their name" in words(shown(app, "accuracy"))
+
+
+def test_the_snippet_reproduces_the_pages_vote(capsys):
+    app = shown(opened(seed=4, components=5), "how_it_works", chapter="8–10 A name")
+    app.session_state.visitor.chosen["main"] = app.main.selectbox[0].options[49]
+    vote = shown(app, "how_it_works", chapter="8–10 A name").text[0].value
+    exec(shown(app, "how_it_works", chapter="In Python").code[0].value)
+    assert vote == f"They {capsys.readouterr().out.partition('] ')[2].strip()}."
+
+
+def test_the_component_count_comes_back_with_the_photos_that_allow_it(faces):
+    app = opened(components=150)
+    app.session_state.visitor.add(faces.subset(range(10)))
+    assert shown(app, "variance", faces="Mine only").metric[0].value == "6 of 6"
+    assert shown(app, "variance", faces="AT&T only").metric[0].value == "150 of 279"
+
+
+def test_a_visitors_faces_stay_out_of_the_public_cache_and_survive_its_clearing(faces):
+    app = opened(Dataset(faces.images[:5, :, ::-1], ["Bo"] * 5), faces="All faces")
+    PUBLIC.clear()
+    for page in ("identify", "variance", "face_space", "accuracy"):
+        shown(app, page)
+    assert not PUBLIC._entries
+    for stored in (st.cache_data, st.cache_resource, app.session_state.visitor.cache):
+        stored.clear()
+    assert shown(app, "overview").metric[1].value == "405"
+
+
+def test_a_visitors_s1_is_not_the_bundled_s1(faces):
+    app = opened(Dataset(faces.images[:3, :, ::-1], ["s1"] * 3), faces="All faces")
+    assert app.metric[0].value == "41"
+
+
+def test_a_bad_upload_loses_nothing():
+    app = shown(opened(), "identify")
+    app.file_uploader[0].upload("new.png", crop_file(17)).run()
+    app.file_uploader[0].upload("bad.png", b"<html>").run()
+    assert "bad.png: It is not a photo" in words(app)
+    assert ">s2</h2>" in words(app)
+
+
+def test_a_fault_shows_and_logs_nothing_private(faces, monkeypatch, caplog):
+    app = opened(Dataset(faces.images[:3], ["Secret"] * 3))
+    monkeypatch.setattr(
+        "facecore.ui.widgets.charts.scree",
+        lambda *_: {}[app.session_state.visitor.people.labels[0]],
+    )
+    assert "Something went wrong" in words(shown(app, "variance"))
+    assert "variance.py" not in words(app)
+    assert "variance.py" in caplog.text
+    assert "Secret" not in caplog.text
+
+
+@pytest.mark.parametrize(("limit", "value"), [("visitor_photos", 12), ("memory_megabytes", 0)])
+def test_a_visitor_is_refused_past_a_limit_and_keeps_what_they_had(
+    faces, monkeypatch, limit, value
+):
+    guest = visitor.Visitor()
+    guest.add(faces.subset(range(10)))
+    monkeypatch.setattr(visitor, "LIMITS", Limits(**{limit: value}))
+    with pytest.raises(FacecoreError, match=f"FACECORE_MAX_{limit.upper()}"):
+        guest.add(faces.subset(range(10, 20)))
+    assert len(guest.people) == 10
+
+
+def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
+    monkeypatch.setattr(cache, "BASE_BUDGET", 2_500_000)
+    monkeypatch.setattr(cache, "MEMORY_PER_PHOTO_BYTE", 0)
+    first, second = Cache(), Cache()
+    for owner, key in [(first, "a"), (second, "b"), (first, "a"), (second, "c")]:
+        for _ in range(2):
+            owner.get(key, lambda: np.zeros(1_000_000, np.uint8))
+    assert (list(first._entries), list(second._entries)) == (["a"], ["c"])
+
+
+def test_a_backup_comes_back_whole(faces):
+    people = Dataset(faces.images[:3], ["李雷", "=Bo", "a/b"], ["1.jpg", "é.png", "3"])
+    assert backup.unseal(*backup.seal(people)).digest == people.digest
+
+
+def test_a_backup_of_format_1_opens():
+    plain = b'{"format": 1, "labels": ["Bo"], "files": ["1.jpg"]}\n' + bytes([7]) * 10304
+    assert backup._masked(bytes(4), "key").hex() == "17fa993d"
+    people = backup.unseal("key", backup._masked(plain, "key"))
+    assert (people.people, people.images.mean()) == ({"Bo": 1}, 7)
+
+
+@given(
+    strategies.recursive(
+        strategies.none() | strategies.integers(0, 2) | strategies.text(max_size=3),
+        lambda inner: strategies.lists(inner, max_size=2),
+        max_leaves=3,
+    ),
+    strategies.sampled_from([0, 5, 10304, 20608]),
+)
+def test_any_backup_gives_people_or_our_error(labels, size):
+    header = json.dumps({"format": 1, "labels": labels, "files": labels}).encode()
+    with suppress(FacecoreError):
+        people = backup.unseal("key", backup._masked(header + b"\n" + bytes(size), "key"))
+        assert len(people) == size / 10304
