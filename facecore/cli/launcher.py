@@ -1,13 +1,30 @@
-"""Starting the dashboard's server."""
+"""`facecore app`: starting the dashboard's server."""
 
 import os
 import runpy
 import sys
 from pathlib import Path
 
+import click
+
+from facecore.cli.options import dataset_argument
 from facecore.limits import LIMITS
 
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
+
+
+@click.command()
+@dataset_argument
+@click.option(
+    "--host", help="Listen here, for other computers. By default only this one can connect."
+)
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="By default the first free one from 8501."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def app(dataset: Path | None, host: str | None, port: int | None, no_browser: bool) -> None:
+    """Open the dashboard."""
+    serve(dataset, host, port, open_browser=not no_browser)
 
 
 def serve(dataset: Path | None, host: str | None, port: int | None, *, open_browser: bool) -> None:

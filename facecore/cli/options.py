@@ -1,14 +1,47 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import asdict, fields
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
+
+if TYPE_CHECKING:
+    from facecore.data.splits import SplitPlan
+    from facecore.methods import Settings
 
 Command = Callable[..., Any]
 COUNT = click.IntRange(min=1)
+
+
+class Described(click.Option):
+    """An option whose help quotes the library, which is imported only to show that help.
+
+    Its default is None, and the library's own default applies.
+    """
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from facecore.data.splits import DEFAULT_RATIO
+        from facecore.linalg.neighbors import METRICS
+        from facecore.methods import METHODS, Settings
+        from facecore.methods.eigen import DEFAULT_COMPONENTS
+        from facecore.recognition.recognizer import Recognizer
+
+        facts = asdict(Settings()) | {
+            "methods": ", ".join(METHODS),
+            "takers": ", ".join(name for name, row in METHODS.items() if self.name in row.settings),
+            "metrics": ", ".join(METRICS),
+            "components": DEFAULT_COMPONENTS,
+            "ratio": DEFAULT_RATIO,
+            "rate": Recognizer().false_accept_rate,
+        }
+        record = super().get_help_record(ctx)
+        return record and (record[0], record[1].format(**facts))
+
+
+described = partial(click.option, cls=Described, default=None)
 
 
 def working_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
@@ -49,36 +82,62 @@ loading_options = stacked(
     ),
     framing_option,
 )
-components_option = click.option(
-    "--components", "n_components", type=COUNT, help="At most so many; for eigenfaces, 100."
+components_option = described(
+    "--components",
+    "n_components",
+    type=COUNT,
+    help="At most so many. Eigenfaces keep {components}.",
 )
-standardize_option = click.option(
-    "--standardize", is_flag=True, help="Eigenfaces: even out brightness and contrast."
+standardize_option = described(
+    "--standardize", is_flag=True, help="For {takers}: even out brightness and contrast."
 )
 method_options = stacked(
-    click.option(
-        "--method",
-        help="eigenfaces, fisherfaces or local (the default, without an option of eigenfaces).",
+    described(
+        "--method", help="One of {methods}. By default {method}, unless it lacks an option given."
     ),
     components_option,
-    click.option(
-        "--neighbors", "n_neighbors", type=COUNT, default=3, help="Eigenfaces: how many vote."
+    described(
+        "--neighbors",
+        "n_neighbors",
+        type=COUNT,
+        help="For {takers}: how many vote.  [default: {n_neighbors}]",
     ),
-    click.option(
-        "--metric", default="euclidean", help="Eigenfaces: euclidean, cosine or mahalanobis."
-    ),
-    click.option(
+    described("--metric", help="For {takers}: one of {metrics}.  [default: {metric}]"),
+    described(
         "--skip-components",
         type=click.IntRange(min=0),
-        default=0,
-        help="Eigenfaces: drop the first so many.",
+        help="For {takers}: drop the first so many.",
     ),
     standardize_option,
-    click.option(
+    described(
         "--false-accept-rate",
         type=float,
-        default=0.01,
-        help="The share of strangers who may get a name.",
+        help="The share of strangers who may get a name.  [default: {rate}]",
+    ),
+)
+split_options = stacked(
+    described(
+        "--train-ratio",
+        "ratio",
+        type=float,
+        help="Train on this share of each person's photos: {ratio}, unless the set has a split.",
+    ),
+    click.option(
+        "--train-per-person",
+        "per_person",
+        type=COUNT,
+        help="Train on so many photos of each person.",
+    ),
+    click.option(
+        "--odd-even", is_flag=True, help="Train on each person's 1st, 3rd, 5th ... photo."
+    ),
+    click.option("--folds", type=click.IntRange(min=2), help="Cross-validate with so many folds."),
+    click.option(
+        "--leave-one-out", is_flag=True, help="Test each photo on a fit of all the others."
+    ),
+    click.option("--shuffles", type=COUNT, help="Repeat a ratio or a number on so many shuffles."),
+    click.option(
+        "--seed", type=click.IntRange(min=0), help="Shuffle. Without it the first photos train."
     ),
 )
 
@@ -89,15 +148,42 @@ def output_option(what: str) -> Callable[[Command], Command]:
     )
 
 
-def with_method(choices: dict[str, Any]) -> dict[str, Any]:
-    """The choices with their method decided. An option that only eigenfaces take implies them."""
-    context = click.get_current_context()
-    names = ("n_neighbors", "metric", "skip_components", "standardize")
-    given = any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in names)
-    method = choices["method"] or ("eigenfaces" if given else "local")
-    if given and method != "eigenfaces" and not choices.get("compare"):
-        click.echo(
-            "--neighbors, --metric, --skip-components and --standardize change only eigenfaces.",
-            err=True,
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
+
+
+def take(options: dict[str, Any], record: type) -> dict[str, Any]:
+    """Remove the options that are fields of a dataclass, and return those that were given."""
+    return given({field.name: options.pop(field.name, None) for field in fields(record)})
+
+
+def take_settings(options: dict[str, Any]) -> "Settings":
+    """Without --method, the default one, or else the first that takes every setting given."""
+    from facecore.methods import METHODS, Settings
+
+    chosen = take(options, Settings)
+    named = chosen.pop("method", None)
+    able = [
+        name for name in (Settings().method, *METHODS) if {*chosen} <= {*METHODS[name].settings}
+    ]
+    settings = Settings(named or next(iter(able), Settings().method), **chosen)
+    if not options.get("compare"):
+        for option in click.get_current_context().command.params:
+            if option.name in chosen and option.name not in METHODS[settings.method].settings:
+                click.echo(f"{option.opts[0]} does not change {settings.method}.", err=True)
+    return settings
+
+
+def take_plan(options: dict[str, Any]) -> "SplitPlan":
+    from facecore.data.splits import SplitPlan
+
+    chosen = take(options, SplitPlan)
+    schemes = chosen.keys() - {"shuffles", "seed"}
+    if len(schemes) > 1 or ("shuffles" in chosen and schemes - {"ratio", "per_person"}):
+        raise click.UsageError(
+            "Choose one of --train-ratio, --train-per-person, --odd-even, --folds and "
+            "--leave-one-out. --shuffles goes with the first two."
         )
-    return choices | {"method": method}
+    return SplitPlan(**chosen)

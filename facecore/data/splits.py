@@ -5,6 +5,7 @@ place. Everybody keeps at least one training photo, so a person with one photo i
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,6 +47,12 @@ def holdout(
     return places.split(places.rank >= (per_person or np.maximum(rounded_down, 1)))
 
 
+def odd_and_even(faces: Dataset) -> Split:
+    """Train on each person's 1st, 3rd, 5th ... photo, and test on the 2nd, 4th, 6th ..."""
+    places = _Places(faces, None)
+    return places.split(places.rank % 2 == 1)
+
+
 def folds(faces: Dataset, count: int, seed: int | None = None) -> list[Split]:
     """Stratified folds: each photo is tested once, and each person is spread evenly over them."""
     if count < 2:
@@ -74,6 +81,63 @@ def shuffles(
 ) -> list[Split]:
     """Holdout splits shuffled with `seed`, `seed + 1` and so on."""
     return [holdout(faces, ratio, per_person=per_person, seed=seed + i) for i in range(count)]
+
+
+@dataclass(frozen=True)
+class SplitPlan:
+    """How to split any set: the one choice that page and command both make.
+
+    Give at most one of the first five. With none, and nothing to shuffle, a set's own split is
+    used where it has one, and otherwise the default ratio.
+    """
+
+    ratio: float | None = None
+    per_person: int | None = None
+    odd_even: bool = False
+    folds: int | None = None
+    leave_one_out: bool = False
+    shuffles: int | None = None  # repeats a ratio or a number
+    seed: int | None = None
+
+    def once(self) -> "SplitPlan":
+        """The plan without its repeats."""
+        return replace(self, folds=None, leave_one_out=False, shuffles=None)
+
+    def split(self, faces: Dataset) -> Split:
+        """The one split, for work that has no use for repeats."""
+        return self.once().splits(faces)[0]
+
+    def splits(self, faces: Dataset) -> Sequence[Split]:
+        """Folds and leave-one-out outrank the rest, so `replace` can add them to any plan."""
+        if self.leave_one_out:
+            return leave_one_out(faces)
+        if self.folds:
+            return folds(faces, self.folds, self.seed)
+        if self.shuffles:
+            return shuffles(
+                faces, self.shuffles, self._ratio, per_person=self.per_person, seed=self.seed or 0
+            )
+        if self.odd_even:
+            return [odd_and_even(faces)]
+        return [holdout(faces, self._ratio, per_person=self.per_person, seed=self.seed)]
+
+    def describe(self, faces: Dataset) -> str:
+        """A phrase to quote beside a figure."""
+        shuffled = "" if self.seed is None else f", shuffled with seed {self.seed}"
+        share = f"{self.per_person or format(self._ratio, '.0%')} of each person's photos"
+        if self.leave_one_out:
+            return "each photo left out in turn"
+        if self.folds:
+            return f"{self.folds} folds{shuffled}"
+        if self.shuffles:
+            return f"training on {share}, in {self.shuffles} shuffles from seed {self.seed or 0}"
+        if self.odd_even:
+            return "training on each person's odd photos, testing on the even ones"
+        return f"training on {'' if shuffled else 'the first '}{share}{shuffled}"
+
+    @property
+    def _ratio(self) -> float:
+        return DEFAULT_RATIO if self.ratio is None else self.ratio
 
 
 class _Places:

@@ -7,6 +7,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from facecore import Dataset, FacecoreError, folds, holdout, leave_one_out
 from facecore.data.dataset import Skipped
+from facecore.data.splits import SplitPlan
 
 
 def dataset(labels, levels=None, skipped=()):
@@ -70,3 +71,12 @@ def test_a_faceless_photo_keeps_its_place():
 def test_refuses_an_impossible_ratio(faces, ratio):
     with pytest.raises(FacecoreError, match="ratio"):
         holdout(faces, ratio)
+
+
+def test_a_plan_names_its_splits(faces):
+    assert_array_equal(SplitPlan().split(faces).test, holdout(faces).test)
+    assert_array_equal(SplitPlan(odd_even=True).split(faces).test, np.arange(1, 400, 2))
+    plan = SplitPlan(per_person=4, shuffles=3, seed=5)
+    assert_array_equal(plan.splits(faces)[2].test, holdout(faces, per_person=4, seed=7).test)
+    assert_array_equal(plan.split(faces).test, plan.splits(faces)[0].test)
+    assert SplitPlan().describe(faces) == "training on the first 70% of each person's photos"

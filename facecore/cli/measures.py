@@ -1,15 +1,15 @@
 """What `facecore evaluate` measures, as JSON values and as text."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from facecore.arrays import Progress
-from facecore.data import splits
+from facecore.cli.options import given
 from facecore.data.dataset import Dataset
-from facecore.data.splits import Split
+from facecore.data.splits import Split, SplitPlan
 from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import Trial, try_strangers
 from facecore.methods import METHODS, Settings
@@ -24,46 +24,21 @@ class Request:
     """The command's options, by their names."""
 
     settings: Settings
-    false_accept_rate: float
-    train_ratio: float | None
-    train_per_person: int | None
-    folds: int | None
-    leave_one_out: bool
-    shuffles: int | None
-    seed: int | None
+    plan: SplitPlan
+    false_accept_rate: float | None
     compare: bool
     learning_curve: bool
     strangers: bool
 
-    @classmethod
-    def of(cls, **options: Any) -> "Request":
-        settings = Settings(**{field.name: options.pop(field.name) for field in fields(Settings)})
-        return cls(settings, **options)
-
     def run(self, faces: Dataset, progress: Progress) -> Report:
         """The chosen method's results, and with `compare` all methods' under "methods"."""
-        parts = self._splits(faces)
+        parts = self.plan.splits(faces)
         names = METHODS if self.compare else [self.settings.method]
         results = {
             name: self._measure(faces, parts, replace(self.settings, method=name), progress)
             for name in names
         }
         return results[self.settings.method] | ({"methods": results} if self.compare else {})
-
-    def _holdout_options(self) -> dict[str, Any]:
-        ratio = splits.DEFAULT_RATIO if self.train_ratio is None else self.train_ratio
-        return {"ratio": ratio, "per_person": self.train_per_person}
-
-    def _splits(self, faces: Dataset) -> Sequence[Split]:
-        if self.leave_one_out:
-            return splits.leave_one_out(faces)
-        if self.folds:
-            return splits.folds(faces, self.folds, self.seed)
-        if self.shuffles:
-            return splits.shuffles(
-                faces, self.shuffles, seed=self.seed or 0, **self._holdout_options()
-            )
-        return [splits.holdout(faces, seed=self.seed, **self._holdout_options())]
 
     def _measure(
         self, faces: Dataset, parts: Sequence[Split], settings: Settings, progress: Progress
@@ -77,13 +52,15 @@ class Request:
             "interval": scores.interval,
             "within_rank": scores.within_rank(min(MOST_RANKS, len(faces.people))).tolist(),
         }
-        if len(parts) > 1 and not self.leave_one_out:
+        if len(parts) > 1 and not self.plan.leave_one_out:
             report |= {"splits": scores.split_accuracies.tolist(), "spread": scores.spread}
         if self.learning_curve:
-            report["learning_curve"] = by_training_photos(faces, settings, self.seed, progress)
+            report["learning_curve"] = by_training_photos(faces, settings, self.plan.seed, progress)
         if self.strangers:
-            split = splits.holdout(faces, seed=self.seed, **self._holdout_options())
-            recognizer = Recognizer(**asdict(settings), false_accept_rate=self.false_accept_rate)
+            split = self.plan.split(faces)
+            recognizer = Recognizer(
+                **asdict(settings), **given({"false_accept_rate": self.false_accept_rate})
+            )
             report["strangers"] = _summary(try_strangers(faces, split, recognizer, progress))
         return report
 
