@@ -15,13 +15,13 @@ VIEWS = {
     "Strangers": accuracy.strangers_view,
 }
 
-space = open_page(
+workspace = open_page(
     "Accuracy", "How often the name is right, on photos that the method has never seen."
 )
 
-if max(space.faces.people.values()) < 2:
+if max(workspace.faces.people.values()) < 2:
     st.info(UNTESTABLE, icon=":material/folder_shared:")
-elif not len(space.split().test):
+elif not len(workspace.split().test):
     st.info(
         "Every photo is a training photo. In the sidebar, train on fewer.", icon=":material/tune:"
     )
@@ -42,7 +42,7 @@ else:
             bind="query-params",
             help="They often hold the lighting, and not the person.",
         )
-    study = accuracy.Study(space, neighbors, metric.lower(), skip)
+    study = accuracy.Study(workspace, neighbors, metric.lower(), skip)
     for tab, view in zip(tabs, VIEWS.values(), strict=True):
         if tab.open:
             with tab:

@@ -4,6 +4,7 @@ from facecore.explain import pictures
 from facecore.loading.export import zipped
 from facecore.methods.features import describe
 from facecore.recognition.gallery import enrol
+from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.widgets import controls, show
 from facecore.ui.widgets.components import download
@@ -12,12 +13,12 @@ from facecore.ui.widgets.show import Tile
 A_PAGE = 18
 DEVIATIONS = range(-3, 4)
 
-space = open_page(
+workspace = open_page(
     "Eigenfaces",
     "Each one is a way in which faces differ. The first are about light and hair; later ones, "
     "details.",
 )
-faces, train, model = space.faces, space.split().train, space.face_space()
+faces, train, model = workspace.faces, workspace.split().train, models.face_space(workspace)
 shares = model.explained_variance_ratio_
 left, right = st.columns([1, 1], gap="large")
 
@@ -26,11 +27,11 @@ with right:
         basis = controls.choice("Basis", ["Eigenfaces", "Fisherfaces"], "basis")
         colour = controls.choice("Colours", ["Grey", "Diverging"], "colours") == "Diverging"
     if basis == "Eigenfaces":
-        components = model.components_[: space.components]
+        components = model.components_[: workspace.components]
     else:
         st.caption("These directions part the people best, where eigenfaces part the photos.")
-        settings = space.settings("fisherfaces")
-        components = space.work(
+        settings = models.settings(workspace, "fisherfaces")
+        components = workspace.work(
             "Finding the Fisherfaces",
             None,
             lambda _: enrol(describe(faces.images[train], settings), faces.labels[train], settings),
@@ -39,7 +40,9 @@ with right:
     def tile(i: int) -> Tile:
         number, alt = f"{i + 1}", f"{basis[:-1]} {i + 1}"
         if basis == "Eigenfaces":
-            return Tile(space.eigenface_uri(i, colour), number, f"{shares[i]:.2%}", alt=alt)
+            return Tile(
+                show.eigenface_uri(workspace, i, colour), number, f"{shares[i]:.2%}", alt=alt
+            )
         picture = pictures.signed_picture(components[i], faces.shape, colour=colour)
         return Tile(picture, number, alt=alt)
 
@@ -59,7 +62,7 @@ with right:
 
 with left:
     index = st.number_input("Eigenface", 1, len(shares), key="eigenface", bind="query-params") - 1
-    order = train[space.weights()[train, index].argsort()]
+    order = train[models.weights(workspace)[train, index].argsort()]
     enlarged = pictures.signed_picture(model.components_[index], faces.shape, colour=colour)
     show.flanked(
         Tile(faces.images[order[0]], "Least of it", faces.labels[order[0]]),

@@ -3,6 +3,7 @@ import streamlit as st
 
 from facecore.data.bundled import CREDIT
 from facecore.explain import pictures
+from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.state import served_faces
 from facecore.ui.widgets import controls, picker, show
@@ -10,24 +11,24 @@ from facecore.ui.widgets.show import Tile
 
 PEOPLE_A_PAGE, PHOTOS_A_ROW = 5, 10
 
-space = open_page(
+workspace = open_page(
     "Eigenfaces, from the photos up",
     "Every face is the **mean face** plus a mix of a few ghostly patterns, the **eigenfaces**. "
     "Here you can see them, rebuild a face from them, and use them to recognise people.",
 )
-faces, split = space.faces, space.split()
+faces, split = workspace.faces, workspace.split()
 left, right = st.columns([4, 6], gap="large")
 
 with left:
     equation = st.container()
-    pick = picker.pick(space, "Face", "overview")
-    photo = space.prepared(pick.image)
-    difference = pictures.signed_picture(photo.ravel() - space.mean(), faces.shape)
+    pick = picker.pick(workspace, "Face", "overview")
+    photo = models.prepared(workspace, pick.image)
+    difference = pictures.signed_picture(photo.ravel() - models.mean(workspace), faces.shape)
     with equation:
         show.tiles(
             [
                 Tile(photo, "A face"),
-                Tile(pictures.as_picture(space.mean(), faces.shape), "− the mean face"),
+                Tile(pictures.as_picture(models.mean(workspace), faces.shape), "− the mean face"),
                 Tile(difference, "= what is its own"),
             ]
         )
@@ -60,7 +61,7 @@ with right:
                     show.uri(faces.images[i], exact=False),
                     "",
                     outline=show.WARM if i in split.test else None,
-                    alt=space.photo_labels()[i],
+                    alt=workspace.photo_labels()[i],
                 )
                 for i in own[spread]
             ]

@@ -3,19 +3,20 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from facecore.explain import wording
 from facecore.loading.export import dataset_zip
 from facecore.loading.naming import clean_name
 from facecore.ui import sidebar
 from facecore.ui.navigation import open_page
 from facecore.ui.views.people import card, skipped
-from facecore.ui.widgets import components, controls, show, uploads
+from facecore.ui.widgets import components, controls, uploads
 
 PEOPLE_A_PAGE = 4
 
-space = open_page(
+workspace = open_page(
     "People", "Add your own people, and every page works on them. Please ask them first."
 )
-visitor = space.visitor
+visitor = workspace.visitor
 left, right = st.columns([2, 3], gap="large")
 
 with left:
@@ -26,31 +27,31 @@ with left:
         batch = visitor.upload_round if source == "Photos" else "camera"
         name = clean_name(st.text_input("Name", key=f"private name {batch}", max_chars=80))
         if source == "Camera":
-            files = uploads.camera(space)
+            files = uploads.camera(workspace)
         else:
-            files = uploads.uploader(space, "Photos of this person")
+            files = uploads.uploader(workspace, "Photos of this person")
         if files and not name:
             st.info("Type the person's name above, and press Enter.", icon=":material/edit:")
     else:
         label = "A folder of people" if source == "Folder" else "A zip or tar, or named photos"
-        files = uploads.uploader(space, label, folder=source == "Folder")
+        files = uploads.uploader(workspace, label, folder=source == "Folder")
         st.caption(
             "Give each person a folder, or name the photos like `Ann_1.jpg` and `Ann (2).jpg`."
         )
     framing = uploads.footnote()
     if name != "":
-        uploads.add_people(space, files, framing, name)
+        uploads.add_people(workspace, files, framing, name)
     skipped(visitor.skipped)
 
 with right:
     with st.container():
-        uploads.mend(space, of_people=True)
+        uploads.mend(workspace, of_people=True)
         if visitor.before_edit:
             st.button("Undo that change", icon=":material/undo:", on_click=visitor.undo)
     if people := visitor.people:
         st.markdown(
-            f"**{show.counted(len(people.people), 'person', 'people')}, "
-            f"{show.counted(len(people), 'photo')}**, "
+            f"**{wording.counted(len(people.people), 'person', 'people')}, "
+            f"{wording.counted(len(people), 'photo')}**, "
             "kept in this browser tab. Under **Faces** in the sidebar, use them alone or with the "
             "others."
         )

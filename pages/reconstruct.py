@@ -2,43 +2,46 @@ import streamlit as st
 
 from facecore.explain import pictures
 from facecore.photos.images import png_bytes
+from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.widgets import canvas, components, picker, show, uploads
 
 STRIP = (1, 5, 10, 25, 50, 100, 200)
 
-space = open_page(
+workspace = open_page(
     "Reconstruct",
     "Drag the slider, and watch a face grow out of the mean, one eigenface at a time.",
 )
-model = space.face_space()
+model = models.face_space(workspace)
 left, right = st.columns([5, 2], gap="large")
 
 with right:
-    pick = picker.pick(space, "Face", "main")
-    trained = pick.photo is not None and pick.photo in space.split().train
+    pick = picker.pick(workspace, "Face", "main")
+    trained = pick.photo is not None and pick.photo in workspace.split().train
     st.caption(
         "The eigenfaces were made from this photo, so enough of them bring it back exactly."
         if trained
         else "The eigenfaces have never seen this photo, so some error always stays."
     )
-    uploads.ask_for_photos(space)
+    uploads.ask_for_photos(workspace)
     with st.container(horizontal=True):
         components.download(
             "Picture",
             "reconstruction.png",
-            lambda: png_bytes(pictures.reconstructions(model, pick.image, [space.components])[0]),
+            lambda: png_bytes(
+                pictures.reconstructions(model, pick.image, [workspace.components])[0]
+            ),
         )
         components.download(
             "GIF",
             "reconstruction.gif",
-            lambda: pictures.build_up_gif(model, pick.image, space.components),
+            lambda: pictures.build_up_gif(model, pick.image, workspace.components),
         )
 
 with left:
     with st.container():
-        uploads.mend(space)
-    canvas.rebuild(space, pick)
+        uploads.mend(workspace)
+    canvas.rebuild(workspace, pick)
     counts = [*(count for count in STRIP if count < model.n_components_), model.n_components_]
     rebuilt = pictures.reconstructions(model, pick.image, counts)
     strip = [

@@ -1,16 +1,17 @@
 import streamlit as st
 
-from facecore.ui import sidebar
+from facecore.explain import wording
+from facecore.ui import models, sidebar
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import charts, show
+from facecore.ui.widgets import charts
 
-space = open_page(
+workspace = open_page(
     "Variance",
     "The first few components hold most of what differs between faces. The rest is fine detail.",
 )
-model = space.face_space()
+model = models.face_space(workspace)
 shares = model.explained_variance_ratio_
-chosen = min(space.components, len(shares))
+chosen = min(workspace.components, len(shares))
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     target = st.slider(
@@ -19,12 +20,12 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     needed = model.components_for(target / 100)
     count = needed or len(shares)
     if st.button(
-        f"Use {show.counted(count, 'component')}", type="primary", disabled=count == chosen
+        f"Use {wording.counted(count, 'component')}", type="primary", disabled=count == chosen
     ):
         sidebar.change(components=count)
         st.rerun()
 st.markdown(
-    f"**{target}%** of the variance takes **{show.counted(count, 'component')}**."
+    f"**{target}%** of the variance takes **{wording.counted(count, 'component')}**."
     if needed
     else f"The {count} components computed here hold {shares.sum():.1%}, short of {target}%."
 )

@@ -22,7 +22,7 @@ if __name__ == "__main__":
         for count in build_up_counts(279):
             slider.evaluate("(s, n) => { s.value = n; s.dispatchEvent(new Event('input')) }", count)
             frames.append(
-                Image.open(io.BytesIO(page.locator(".stage").screenshot())).convert("RGB")
+                Image.open(io.BytesIO(page.locator(".drawing").screenshot())).convert("RGB")
             )
 
     palette = frames[len(frames) // 2].quantize(64)

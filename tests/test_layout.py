@@ -1,4 +1,7 @@
 import ast
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +13,11 @@ PACKAGE = Path(__file__).parents[1] / "facecore"
 ORDER = [
     *("errors", "limits", "arrays", "threads", "linalg", "data", "photos", "loading", "methods"),
     *("recognition", "evaluation", "explain", "cli", "ui"),
+]
+# The same within the dashboard. `components` is only the wire to the browser, so state may use it.
+UI_ORDER = [
+    *("widgets.components", "state", "workspace", "models", "widgets", "sidebar", "views"),
+    "navigation",
 ]
 
 
@@ -34,6 +42,24 @@ def test_every_part_of_the_package_has_a_place():
 def test_a_folder_imports_only_those_before_it(part):
     used = {name.split(".")[1] for name in imported_by(part) if name.startswith("facecore.")}
     assert used <= set(ORDER[: ORDER.index(part) + 1])
+
+
+def ui_place(name):
+    name = f"{name.removeprefix('facecore.ui.')}."
+    return next(at for at, part in enumerate(UI_ORDER) if name.startswith(f"{part}."))
+
+
+def test_a_part_of_the_dashboard_imports_only_those_before_it():
+    for path in PACKAGE.glob("ui/**/[!_]*.py"):
+        own = ui_place(".".join(path.relative_to(PACKAGE / "ui").with_suffix("").parts))
+        used = [name for name in imports(path) if name.startswith("facecore.ui.")]
+        assert [name for name in used if ui_place(name) > own] == [], path
+
+
+def test_importing_the_dashboard_starts_no_thread(tmp_path):
+    program = "import threading; threading.Thread.start = None; import facecore.ui.navigation"
+    environment = os.environ | {"FACECORE_DATASET": str(tmp_path)}
+    assert subprocess.run([sys.executable, "-c", program], env=environment).returncode == 0
 
 
 def test_only_the_dashboard_imports_streamlit():

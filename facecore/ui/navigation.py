@@ -12,7 +12,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.ui import sidebar
-from facecore.ui.state import browser_store, runtime
+from facecore.ui.state import browser_store, housekeeping, streamlit_private
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import show, uploads
 from facecore.ui.workspace import Workspace
@@ -24,7 +24,6 @@ class Entry(NamedTuple):
     title: str
     icon: str
     invitation: str
-    long_runs: bool = False
 
 
 PAGES = [
@@ -35,7 +34,7 @@ PAGES = [
     Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
     Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face"),
     Entry("Recognise", "people", "People", "group_add", "add your own people"),
-    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?", long_runs=True),
+    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?"),
     Entry("Understand", "how_it_works", "How it works", "school", "the method, step by step"),
 ]
 
@@ -45,6 +44,7 @@ _log = logging.getLogger("facecore")
 
 def run() -> None:
     st.set_page_config(page_icon=show.ICON, layout="wide")
+    _redraw_on_reconnection()
     st.logo(show.LOGO, icon_image=show.ICON, size="large")
     groups: dict[str, list[st.Page]] = {}
     for entry in PAGES:
@@ -55,7 +55,7 @@ def run() -> None:
     visitor = Visitor.current()
     link = {} if visitor.page else st.query_params.to_dict()
     if visitor.page != page.title:
-        runtime.free_uploads()
+        streamlit_private.free_uploads()
         visitor.before_edit = None
     visitor.page = page.title
     storage, status = st.container(), st.empty()
@@ -63,17 +63,15 @@ def run() -> None:
         uploads.finish(visitor, status)
         with storage:
             browser_store.keep()
-        space = sidebar.workspace(visitor, status, link)
-        # As a fragment, a page's own controls redraw it alone. But a fragment's controls cannot
-        # interrupt it, so a page with long runs is none.
-        (_draw if entry.long_runs else st.fragment(_draw))(page, space, link)
+        workspace = sidebar.draw(visitor, status, link)
+        _draw(page, workspace, link)
 
     following = PAGES[(PAGES.index(entry) + 1) % len(PAGES)]
     label = f"**Next: {following.invitation}**"
     st.page_link(
         _page(following), label=label, icon=":material/arrow_forward:", icon_position="right"
     )
-    runtime.start_housekeeping()
+    housekeeping.start()
 
 
 def open_page(title: str, lead: str) -> Workspace:
@@ -90,6 +88,14 @@ def open_page(title: str, lead: str) -> Workspace:
     return _run.workspace
 
 
+@st.fragment(run_every="1d")
+def _redraw_on_reconnection() -> None:
+    """A browser that comes back asks for a whole run only if the page has a timer.
+
+    Without one it would keep the old page, whose session may be gone.
+    """
+
+
 def _page(entry: Entry) -> st.Page:
     icon = f":material/{entry.icon}:"
     return st.Page(
@@ -97,16 +103,16 @@ def _page(entry: Entry) -> st.Page:
     )
 
 
-def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
-    visitor = space.visitor
+def _draw(page: st.Page, workspace: Workspace, link: dict[str, str]) -> None:
+    visitor = workspace.visitor
     # A callback may have changed what the frame shows or keeps.
     if visitor.unsaved or visitor.changes or visitor.job:
         st.rerun()
     notices = st.empty()
-    _run.workspace = replace(space, status=st.empty())
+    _run.workspace = replace(workspace, status=st.empty())
     try:
         with _guard(visitor):
-            runtime.run_page(page)
+            page.run()
     finally:
         _run.workspace = None
     if notes := [*sidebar.link_problems(link), *visitor.notices]:
@@ -118,7 +124,7 @@ def _draw(page: st.Page, space: Workspace, link: dict[str, str]) -> None:
         st.toast(text)
     visitor.notices, visitor.toasts, visitor.problem = [], [], ""
     link.clear()
-    runtime.drop_private_widgets()
+    streamlit_private.drop_private_widgets()
 
 
 @contextmanager
@@ -129,7 +135,7 @@ def _guard(visitor: Visitor) -> Iterator[None]:
         show.problem(str(error))
     except Exception as error:
         # A message may quote a name, so it is logged only for a visitor who has given none.
-        private = visitor.people or visitor.upload_round or runtime.has_uploads()
+        private = visitor.people or visitor.upload_round or streamlit_private.has_uploads()
         frames = "".join(traceback.format_tb(error.__traceback__))
         _log.error("%s%s", frames, type(error).__name__ if private else repr(error))
         show.problem(

@@ -7,11 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.methods.eigen import DEFAULT_COMPONENTS
-from facecore.ui.selection import Selection
-from facecore.ui.state import runtime, served_faces
-from facecore.ui.state.served_faces import ALL, HOSTED, MINE
+from facecore.ui.state import housekeeping, served_faces, streamlit_private
+from facecore.ui.state.served_faces import ALL, MINE, SERVED
 from facecore.ui.state.visitor import Visitor
-from facecore.ui.workspace import MOST_COMPONENTS, Plan, Workspace
+from facecore.ui.workspace import MOST_COMPONENTS, Plan, Selection, Workspace
 
 SIZES = {
     f"{w}x{h}": (h, w) for w, h in [(23, 28), (46, 56), (64, 64), (92, 112), (184, 224), (300, 300)]
@@ -19,12 +18,12 @@ SIZES = {
 IN_URL: dict[str, Any] = {"bind": "query-params"}
 
 
-def workspace(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) -> Workspace:
+def draw(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) -> Workspace:
     st.session_state.update(visitor.changes)
     visitor.changes.clear()
-    hosted = served_faces.faces(status)
+    served = served_faces.faces(status)
     with st.sidebar:
-        choice = st.selectbox("Faces", [ALL, HOSTED, MINE], key="faces", **IN_URL)
+        choice = st.selectbox("Faces", [ALL, SERVED, MINE], key="faces", **IN_URL)
         count_slot = st.container()
         with st.expander("Training and test photos"):
             plan = _plan()
@@ -41,15 +40,15 @@ def workspace(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) ->
         if visitor.people or visitor.queries:
             forget_button("sidebar")
 
-    mine = None if choice == HOSTED else visitor.people
+    mine = None if choice == SERVED else visitor.people
     if choice == MINE and not mine:
         count_slot.caption(
             f"You have added nobody yet, so these are the {served_faces.NAME} faces."
         )
-    selection = Selection(mine, None if mine and choice == MINE else hosted, SIZES[size])
-    space = Workspace(selection, plan, standardize, 1, visitor, status)
+    selection = Selection(mine, None if mine and choice == MINE else served, SIZES[size])
+    workspace = Workspace(selection, plan, standardize, 1, visitor, status)
     with count_slot:
-        return replace(space, components=_components(space.most_components, link))
+        return replace(workspace, components=_components(workspace.most_components, link))
 
 
 def change(**settings: object) -> None:
@@ -75,8 +74,8 @@ def link_problems(link: dict[str, str]) -> list[str]:
 
 def _forget() -> None:
     Visitor.current().forget()
-    runtime.free_uploads()
-    runtime.collect_soon()
+    streamlit_private.free_uploads()
+    housekeeping.collect_soon()
     for key in [key for key in st.session_state if str(key).startswith("private")]:
         del st.session_state[key]
     change(faces=ALL)

@@ -1,35 +1,59 @@
-"""The faces and settings in force, and everything computed from them, each computed once."""
+"""The faces and settings in force, and the cache for what is computed from them."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
-from facecore.arrays import Floats, Pixels, Progress
+from facecore.arrays import Progress, Shape
 from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, holdout
-from facecore.errors import FacecoreError
-from facecore.explain import pictures
-from facecore.linalg.pca import standardized
-from facecore.methods import Settings
-from facecore.recognition.recognizer import Recognizer
-from facecore.ui.selection import Selection
-from facecore.ui.state import turns
+from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
+from facecore.photos.images import resized
+from facecore.ui.state import jobs, served_faces
 from facecore.ui.state.cache import PUBLIC, Cache
 from facecore.ui.state.visitor import Visitor
-from facecore.ui.widgets import show
-
-if TYPE_CHECKING:
-    from facecore.methods.estimators.eigenfaces import Eigenfaces
 
 T = TypeVar("T")
 
 MOST_COMPONENTS = 400
 MANY_PIXELS = 10_000_000  # from here on, work is announced before it starts
-BLOCK = 1000  # photos projected at once
+
+
+class Selection(NamedTuple):
+    mine: Dataset | None
+    served: Dataset | None
+    shape: Shape
+
+    @property
+    def key(self) -> Hashable:
+        return *(part.digest if part else None for part in (self.mine, self.served)), self.shape
+
+    @property
+    def pixels(self) -> int:
+        return (len(self.mine or ()) + len(self.served or ())) * self.shape[0] * self.shape[1]
+
+    def faces(self) -> Dataset:
+        first, *others = filter(None, (self.mine, self.served))
+        faces = first + _apart_from(first, others[0]) if others else first
+        if faces.shape == self.shape:
+            return faces
+        needed = MEMORY_PER_PHOTO_BYTE * self.pixels / MEGABYTE
+        LIMITS.check("memory_megabytes", needed, "This working size, for so many photos,")
+        images = [resized(image, self.shape) for image in faces.images]
+        return Dataset(images, faces.labels, faces.files, faces.skipped)
+
+
+def _apart_from(mine: Dataset, served: Dataset) -> Dataset:
+    """A visitor's "s1" is not the served "s1"."""
+    clash = np.isin(served.labels, mine.labels)
+    if not clash.any():
+        return served
+    labels = np.where(clash, np.char.add(served.labels, f" ({served_faces.NAME})"), served.labels)
+    return Dataset(served.images, labels, served.files, served.skipped)
 
 
 class Plan(NamedTuple):
@@ -82,7 +106,7 @@ class Workspace:
 
         def in_turn() -> T:
             slow = self.selection.pixels > MANY_PIXELS
-            with turns.bar(self.status, label, slow=slow) as draw, turns.turn(draw) as progress:
+            with jobs.bar(self.status, label, slow=slow) as draw, jobs.turn(draw) as progress:
                 # Another visitor may have done it while this one waited.
                 return self.keep((label, key), lambda: compute(progress))
 
@@ -109,85 +133,3 @@ class Workspace:
             return labels
 
         return self.keep("labels", compute)
-
-    def prepared(self, image: Pixels) -> Pixels:
-        """A photo as the model sees it."""
-        if not self.standardize:
-            return image
-        return pictures.as_picture(standardized(image.reshape(1, -1)), image.shape)
-
-    def mean(self) -> Floats:
-        """The mean face, (pixels,), without waiting for a fit."""
-
-        def compute() -> Floats:
-            rows = self.faces.vectors[self.split().train]
-            return (standardized(rows) if self.standardize else rows).mean(axis=0)
-
-        return self.keep("mean", compute)
-
-    def model(self) -> "Eigenfaces":
-        """Fitted once on the training photos. Fewer components are a slice of it."""
-
-        def fit(_: Progress) -> "Eigenfaces":
-            from facecore.methods.estimators.eigenfaces import (
-                Eigenfaces,  # the first page need not wait for this
-            )
-
-            model = Eigenfaces(MOST_COMPONENTS, standardize=self.standardize)
-            model.fit(self.faces.vectors[self.split().train])
-            for array in (model.mean_, model.components_, model.explained_variance_):
-                array.flags.writeable = False
-            return model
-
-        return self.work("Finding the eigenfaces", None, fit)
-
-    def face_space(self) -> "Eigenfaces":
-        """The model, for a page that has nothing to show without a component."""
-        if not self.model().n_components_:
-            raise FacecoreError(
-                "Eigenfaces describe how photos differ, so they need at least two different "
-                "training photos. Add photos on the People page, or train on more of them in the "
-                "sidebar."
-            )
-        return self.model()
-
-    def weights(self) -> Floats:
-        """Of every photo, (photos, components)."""
-
-        def project(_: Progress) -> Floats:
-            model, rows = self.model(), self.faces.vectors
-            return np.vstack(
-                [model.transform(rows[i : i + BLOCK]) for i in range(0, len(rows), BLOCK)]
-            )
-
-        return self.work("Projecting the photos", None, project)
-
-    def weights_of(self, image: Pixels) -> Floats:
-        return self.model().transform(image.reshape(1, -1))[0]
-
-    def eigenface_uri(self, index: int, colour: bool = False) -> str:
-        def draw() -> str:
-            component = self.model().components_[index]
-            return show.uri(
-                pictures.signed_picture(component, self.faces.shape, colour=colour), exact=False
-            )
-
-        return self.keep(("eigenface", index, colour), draw)
-
-    def settings(
-        self, method: str, neighbors: int = 3, metric: str = "euclidean", skip: int = 0
-    ) -> Settings:
-        """The sidebar's settings are those of eigenfaces. The other methods choose their own."""
-        if method != "eigenfaces":
-            return Settings(method)
-        return Settings(method, self.components, neighbors, metric, skip, self.standardize)
-
-    def recognizer(self, settings: Settings) -> Recognizer:
-        """Its neighbours are numbered within the training photos."""
-
-        def fit(progress: Progress) -> Recognizer:
-            return Recognizer(**asdict(settings)).fit(
-                self.faces.subset(self.split().train), progress
-            )
-
-        return self.work("Learning the people", settings, fit)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from facecore.arrays import Progress
 from facecore.errors import FacecoreError
+from facecore.explain.wording import counted
 from facecore.loading.load import load_files
 from facecore.loading.naming import clean_name
 from facecore.photos.cropping import Framing, find_faces
 from facecore.photos.images import Photo, read_photo, resized
 from facecore.ui.state import served_faces
 from facecore.ui.state.visitor import Query, Visitor
-from facecore.ui.widgets.show import counted
 
 PREVIEW_SIDE = 640
 MOST_MANUAL_CROPS = 10

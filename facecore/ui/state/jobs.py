@@ -1,20 +1,77 @@
-"""Loading that a visitor's next click must not interrupt."""
+"""Heavy work takes turns, so that memory stays bounded and no visitor holds up the rest."""
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Progress
-from facecore.ui.state import turns
+from facecore.threads import WORKERS
 
 T = TypeVar("T")
 
+SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
+PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
+REDRAW_SECONDS = 0.1
+
+_workers = threading.Semaphore(min(max(WORKERS, 2), 4))
+_turnstile = threading.Lock()  # without it, a job that gives up its turn would take it right back
+_thread = threading.local()
+
+
+def _wait() -> None:
+    with _turnstile:
+        _workers.acquire()
+    _thread.since = time.monotonic()
+
+
+@contextmanager
+def turn(report: Progress) -> Iterator[Progress]:
+    """Wait for a turn. The job gives way when it reports its progress."""
+
+    def progress(done: int, total: int) -> None:
+        report(done, total)
+        if time.monotonic() - _thread.since > SLICE_SECONDS:
+            _workers.release()
+            _wait()
+
+    if getattr(_thread, "since", None) is not None:  # a job within a job
+        yield progress
+        return
+    _wait()
+    try:
+        yield progress
+    finally:
+        _thread.since = None
+        _workers.release()
+
+
+@contextmanager
+def bar(status: DeltaGenerator, label: str, *, slow: bool = False) -> Iterator[Progress]:
+    """A progress bar in `status`, which shows once the work has taken a while."""
+    next_drawing, drawn = time.monotonic() + PATIENCE_SECONDS, slow
+
+    def draw(done: int, total: int) -> None:
+        nonlocal next_drawing, drawn
+        if time.monotonic() > next_drawing:
+            status.progress(min(done / max(total, 1), 1.0), f"{label}: {done:,} of {total:,}")
+            next_drawing, drawn = time.monotonic() + REDRAW_SECONDS, True
+
+    if slow:
+        status.progress(0.0, f"{label}…")
+    try:
+        yield draw
+    finally:
+        if drawn:
+            status.empty()
+
 
 class Job(Generic[T]):
-    """Runs on a thread of its own, and so must not call Streamlit."""
+    """Work that the next click must not interrupt. It has its own thread, and so draws nothing."""
 
     def __init__(self, work: Callable[[Progress], T]) -> None:
         self._outcome: Future[T] = Future()
@@ -23,7 +80,7 @@ class Job(Generic[T]):
 
     def result(self, status: DeltaGenerator) -> T:
         """Wait for it, showing its progress."""
-        with turns.bar(status, "Finding the faces") as draw:
+        with bar(status, "Finding the faces") as draw:
             while wait([self._outcome], timeout=0.1).not_done:
                 draw(self._done, self._total)
         return self._outcome.result()
@@ -34,7 +91,7 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[Progress], T]) -> None:
         try:
-            with turns.turn(self._note) as progress:
+            with turn(self._note) as progress:
                 self._outcome.set_result(work(progress))
         except Exception as error:
             self._outcome.set_exception(error)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,7 +15,10 @@ from facecore.ui.state.jobs import Job
 
 PATH = os.environ.get("FACECORE_DATASET")
 NAME = "Served" if PATH else "AT&T"
-ALL, HOSTED, MINE = "All faces", f"{NAME} only", "Mine only"
+ALL, SERVED, MINE = "All faces", f"{NAME} only", "Mine only"
+
+_lock = threading.Lock()
+_job: Job[Dataset | None] | None = None
 
 
 def _load(progress: Progress) -> Dataset | None:
@@ -25,10 +29,14 @@ def _load(progress: Progress) -> Dataset | None:
         return None
 
 
-_loading = Job(_load) if PATH else None
+def _loading() -> Job[Dataset | None]:
+    global _job
+    with _lock:  # the first visitor starts it, and all wait for the same one
+        _job = _job or Job(_load)
+    return _job
 
 
 def faces(status: DeltaGenerator) -> Dataset:
-    if loaded := _loading.result(status) if _loading else bundled():
+    if loaded := _loading().result(status) if PATH else bundled():
         return loaded
     raise FacecoreError("The served data set could not be loaded. The host's log has the cause.")

@@ -14,10 +14,12 @@ from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import try_strangers
 from facecore.evaluation.scores import NO_FACE, Scores
 from facecore.evaluation.sweep import sweep
+from facecore.explain import wording
 from facecore.linalg.neighbors import distances
 from facecore.loading.export import csv_bytes
 from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
+from facecore.ui import models
 from facecore.ui.widgets import accuracy_charts as charts
 from facecore.ui.widgets import components, controls, show
 from facecore.ui.widgets.show import Tile
@@ -31,53 +33,54 @@ FEW_PHOTOS = 600
 
 @dataclass(frozen=True)
 class Study:
-    space: Workspace
+    workspace: Workspace
     neighbors: int
     metric: str
     skip: int
 
     def settings(self, method: str) -> Settings:
-        return self.space.settings(method, self.neighbors, self.metric, self.skip)
+        return models.settings(self.workspace, method, self.neighbors, self.metric, self.skip)
 
     def scores(self, method: str, scheme: str = "This split", count: int = 0) -> Scores:
-        space, settings = self.space, self.settings(method)
-        faces, (ratio, per_person, seed) = space.faces, space.plan
+        workspace, settings = self.workspace, self.settings(method)
+        faces, (ratio, per_person, seed) = workspace.faces, workspace.plan
         schemes: dict[str, Callable[[], Sequence[Split]]] = {
-            "This split": lambda: [space.split()],
+            "This split": lambda: [workspace.split()],
             "Shuffles": lambda: splits.shuffles(
                 faces, count, ratio, per_person=per_person, seed=seed or 0
             ),
             "Folds": lambda: splits.folds(faces, count, seed),
             "Leave one out": lambda: splits.leave_one_out(faces),
         }
-        return space.work(
+        return workspace.work(
             f"Testing {METHODS[method].title.lower()}",
             (settings, scheme, count),
             lambda progress: evaluate(faces, schemes[scheme](), settings, progress),
         )
 
     def grid(self) -> Floats:
-        space, split = self.space, self.space.split()
-        if self.skip >= space.face_space().n_components_:
+        workspace, split = self.workspace, self.workspace.split()
+        if self.skip >= models.face_space(workspace).n_components_:
             raise FacecoreError("That drops every component that these photos have. Drop fewer.")
 
         def compute(progress: Progress) -> Floats:
-            weights = space.weights()[:, self.skip :]
+            weights = models.weights(workspace)[:, self.skip :]
             train, test = weights[split.train], weights[split.test]
             return sweep(
-                space.faces, split, train, test, controls.MOST_NEIGHBOURS, self.metric, progress
+                workspace.faces, split, train, test, controls.MOST_NEIGHBOURS, self.metric, progress
             )
 
-        return space.work("Trying every setting", (self.metric, self.skip), compute)
+        return workspace.work("Trying every setting", (self.metric, self.skip), compute)
 
 
 def settings_view(study: Study) -> None:
-    grid, split = study.grid(), study.space.split()
-    components, neighbors = min(study.space.components, len(grid)), study.neighbors
+    grid, split = study.grid(), study.workspace.split()
+    components, neighbors = min(study.workspace.components, len(grid)), study.neighbors
     accuracy, total = grid[components - 1, neighbors - 1], len(split.test) + len(split.faceless)
     st.markdown(
         f"Eigenfaces get **{accuracy:.1%}** right, {round(accuracy * total):,} of {total:,}, with "
-        f"{show.counted(components, 'component')} and {show.counted(neighbors, 'neighbour')}. "
+        f"{wording.counted(components, 'component')} and "
+        f"{wording.counted(neighbors, 'neighbour')}. "
         "That is one split, and the brightest cell is partly luck: see **Other splits**."
     )
     charts.heat_map(grid, components, neighbors)
@@ -91,7 +94,7 @@ def settings_view(study: Study) -> None:
 
 
 def mistakes_view(study: Study) -> None:
-    faces, train = study.space.faces, study.space.split().train
+    faces, train = study.workspace.faces, study.workspace.split().train
     scores = study.scores(controls.method_choice("tested", "eigenfaces"))
     left, right = st.columns([5, 3])
     with left:
@@ -105,12 +108,14 @@ def mistakes_view(study: Study) -> None:
         if cell is None or cell not in scores.confusion():
             cell, chosen = None, np.flatnonzero(1 - scores.right)
             st.markdown(
-                f"**{show.counted(len(chosen), 'mistake')}** in {scores.total:,}. Select a cell "
+                f"**{wording.counted(len(chosen), 'mistake')}** in {scores.total:,}. Select a cell "
                 "to see its photos."
             )
         else:
             chosen = np.flatnonzero((scores.truth == cell[0]) & (scores.predicted == cell[1]))
-            st.text(f"{cell[0]} named {cell[1] or 'nobody'}: {show.counted(len(chosen), 'photo')}")
+            st.text(
+                f"{cell[0]} named {cell[1] or 'nobody'}: {wording.counted(len(chosen), 'photo')}"
+            )
         chosen = chosen[scores.predicted[chosen] != NO_FACE]
         listing, tiles = st.container(), []
         for entry in chosen[controls.paged(len(chosen), MOST_MISTAKES, "mistakes_page")]:
@@ -148,7 +153,7 @@ def splits_view(study: Study) -> None:
     with left:
         method = controls.method_choice("tested", "eigenfaces")
     with right:
-        quick = method == "eigenfaces" and len(study.space.faces) <= FEW_PHOTOS
+        quick = method == "eigenfaces" and len(study.workspace.faces) <= FEW_PHOTOS
         scheme = controls.choice("Splits", ["Shuffles", "Folds", "Leave one out"], "scheme")
         count = 0
         if scheme == "Shuffles":
@@ -187,7 +192,7 @@ def methods_view(study: Study) -> None:
         method.title: study.scores(name, scheme, 5 * (scheme == "Folds"))
         for name, method in METHODS.items()
     }
-    most = min(MOST_RANKS, len(study.space.faces.people))
+    most = min(MOST_RANKS, len(study.workspace.faces.people))
     left, right = st.columns(2)
     with left:
         charts.intervals(results)
@@ -205,14 +210,16 @@ def methods_view(study: Study) -> None:
 
 
 def training_view(study: Study) -> None:
-    space = study.space
+    workspace = study.workspace
 
     def curve(method: str) -> dict[int, float]:
         settings = study.settings(method)
-        return space.work(
+        return workspace.work(
             f"Training {METHODS[method].title.lower()} on ever more photos",
             settings,
-            lambda progress: by_training_photos(space.faces, settings, space.plan.seed, progress),
+            lambda progress: by_training_photos(
+                workspace.faces, settings, workspace.plan.seed, progress
+            ),
         )
 
     st.markdown("Each person's first photos train, and the rest test.")
@@ -224,17 +231,17 @@ def training_view(study: Study) -> None:
 
 
 def strangers_view(study: Study) -> None:
-    space = study.space
+    workspace = study.workspace
     left, right = st.columns(2)
     with left:
         settings = study.settings(controls.method_choice("method", "local"))
     with right:
         rate = controls.rate_choice()
     recognizer = Recognizer(**asdict(settings), false_accept_rate=rate)
-    trial = space.work(
+    trial = workspace.work(
         "Leaving people out as strangers",
         (settings, rate),
-        lambda progress: try_strangers(space.faces, space.split(), recognizer, progress),
+        lambda progress: try_strangers(workspace.faces, workspace.split(), recognizer, progress),
     )
     strangers, members = trial.rates()
     st.markdown(

@@ -7,10 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Floats, Pixels
-from facecore.explain import pictures, walkthrough
+from facecore.explain import pictures, walkthrough, wording
 from facecore.limits import MEGABYTE
 from facecore.linalg.neighbors import distances, nearest, vote
 from facecore.linalg.pca import gram_matrix
+from facecore.ui import models
 from facecore.ui.state import served_faces
 from facecore.ui.widgets import canvas, charts, show
 from facecore.ui.widgets.picker import Pick
@@ -29,9 +30,12 @@ def step(number: int, title: str, text: str, formula: str) -> DeltaGenerator:
     return picture
 
 
-def photos(space: Workspace, pick: Pick) -> None:
-    (height, width), n = space.faces.shape, len(space.split().train)
-    photo, mean = space.prepared(pick.image), pictures.as_picture(space.mean(), space.faces.shape)
+def photos(workspace: Workspace, pick: Pick) -> None:
+    (height, width), n = workspace.faces.shape, len(workspace.split().train)
+    photo, mean = (
+        models.prepared(workspace, pick.image),
+        pictures.as_picture(models.mean(workspace), workspace.faces.shape),
+    )
     with step(
         1,
         "A photo is a list of numbers",
@@ -56,7 +60,7 @@ def photos(space: Workspace, pick: Pick) -> None:
         f"{n:,} × {photo.size:,}.",
         r"A_i = x_i - \mu",
     ):
-        offsets = _sample(space)[:: max(n // 3, 1)][:3] - space.mean()
+        offsets = _sample(workspace)[:: max(n // 3, 1)][:3] - models.mean(workspace)
         show.tiles(
             [
                 Tile(pictures.signed_picture(row, photo.shape), "", alt="A centred photo")
@@ -66,9 +70,9 @@ def photos(space: Workspace, pick: Pick) -> None:
         )
 
 
-def components(space: Workspace, pick: Pick) -> None:
-    (height, width), model = space.faces.shape, space.model()
-    n, d, sample = len(space.split().train), height * width, _sample(space)
+def components(workspace: Workspace, pick: Pick) -> None:
+    (height, width), model = workspace.faces.shape, models.eigenfaces(workspace)
+    n, d, sample = len(workspace.split().train), height * width, _sample(workspace)
     with step(
         4,
         "The covariance is too large",
@@ -95,7 +99,7 @@ def components(space: Workspace, pick: Pick) -> None:
         r"v = A^\top u / \sqrt{s}, \quad \lambda = s/(n-1) \end{gathered}",
     ):
         _matrix(
-            space.keep("gram", lambda: gram_matrix(sample)),
+            workspace.keep("gram", lambda: gram_matrix(sample)),
             f"{len(sample)} photos against each other; orange is alike",
         )
     with step(
@@ -107,7 +111,7 @@ def components(space: Workspace, pick: Pick) -> None:
         r"\begin{gathered} A^\top A = V \Sigma\, U^\top U\, \Sigma V^\top = V \Sigma^2 V^\top \\ "
         r"A A^\top = U \Sigma\, V^\top V\, \Sigma U^\top = U \Sigma^2 U^\top \end{gathered}",
     ):
-        check = space.work(
+        check = workspace.work(
             "Checking against the SVD", None, lambda _: walkthrough.gram_against_svd(sample, 4)
         )
         routes = (("Gram", check.by_gram), ("SVD", check.by_svd))
@@ -129,7 +133,7 @@ def components(space: Workspace, pick: Pick) -> None:
             f"{check.eigenvalue_gap:.0e} of their size, and the eigenfaces' pixels by "
             f"{check.pixel_gap:.0e}."
         )
-    count = min(space.components, model.n_components_)
+    count = min(workspace.components, model.n_components_)
     with step(
         7,
         "Choose the components",
@@ -140,7 +144,7 @@ def components(space: Workspace, pick: Pick) -> None:
         show.tiles(
             [
                 Tile(
-                    space.eigenface_uri(i),
+                    show.eigenface_uri(workspace, i),
                     f"{model.explained_variance_ratio_[i]:.1%}",
                     alt=f"Eigenface {i + 1}",
                 )
@@ -150,9 +154,9 @@ def components(space: Workspace, pick: Pick) -> None:
         )
 
 
-def naming(space: Workspace, pick: Pick) -> None:
-    faces, train = space.faces, space.split().train
-    weights = space.weights_of(pick.image)[: space.components]
+def naming(workspace: Workspace, pick: Pick) -> None:
+    faces, train = workspace.faces, workspace.split().train
+    weights = models.weights_of(workspace, pick.image)[: workspace.components]
     with step(
         8,
         "Project",
@@ -161,7 +165,7 @@ def naming(space: Workspace, pick: Pick) -> None:
         rf"w = V^\top (x - \mu) = ({', '.join(f'{w:.0f}' for w in weights[:2])}, \dots)",
     ):
         charts.weights(weights)
-    error = space.model().reconstruction_errors(pick.image)[len(weights)]
+    error = models.eigenfaces(workspace).reconstruction_errors(pick.image)[len(weights)]
     with step(
         9,
         "Reconstruct",
@@ -169,9 +173,12 @@ def naming(space: Workspace, pick: Pick) -> None:
         "grey levels** (root mean square). What is lost is its distance from face space.",
         r"\hat x = \mu + V w",
     ):
-        (rebuilt,) = pictures.reconstructions(space.model(), pick.image, [len(weights)])
+        (rebuilt,) = pictures.reconstructions(
+            models.eigenfaces(workspace), pick.image, [len(weights)]
+        )
         show.tiles(
-            [Tile(space.prepared(pick.image), "The photo"), Tile(rebuilt, "Rebuilt")], most=150
+            [Tile(models.prepared(workspace, pick.image), "The photo"), Tile(rebuilt, "Rebuilt")],
+            most=150,
         )
     with step(
         10,
@@ -180,12 +187,12 @@ def naming(space: Workspace, pick: Pick) -> None:
         "the tied person whose photo is nearest.",
         r"d_i = \lVert w - w_i \rVert",
     ):
-        gaps = distances(weights[None], space.weights()[train, : len(weights)])[0]
+        gaps = distances(weights[None], models.weights(workspace)[train, : len(weights)])[0]
         near = nearest(gaps, 3)
         names, voters = np.unique(faces.labels[train[near]], return_inverse=True)
         show.tiles(
             [
-                Tile(faces.images[train[i]], faces.labels[train[i]], show.number(gaps[i]))
+                Tile(faces.images[train[i]], faces.labels[train[i]], wording.number(gaps[i]))
                 for i in near
             ],
             3,
@@ -193,8 +200,8 @@ def naming(space: Workspace, pick: Pick) -> None:
         st.text(f"They vote for {names[vote(voters[None])[0]]}.")
 
 
-def toy(space: Workspace, pick: Pick) -> None:
-    points = walkthrough.two_pixels(space.faces.images[space.split().train])
+def toy(workspace: Workspace, pick: Pick) -> None:
+    points = walkthrough.two_pixels(workspace.faces.images[workspace.split().train])
     st.markdown(
         "If a photo had only two pixels, it would be a point in a plane. These are two pixels of "
         "the forehead. **Turn the axis** until the shadows spread the most."
@@ -205,13 +212,13 @@ def toy(space: Workspace, pick: Pick) -> None:
         st.info("These pixels are the same in every photo. Add other photos on the People page.")
 
 
-def code(space: Workspace, pick: Pick) -> None:
-    ratio, per_person, seed = space.plan
+def code(workspace: Workspace, pick: Pick) -> None:
+    ratio, per_person, seed = workspace.plan
     split = (f"per_person={per_person}" if per_person else f"{ratio}") + f", seed={seed}" * (
         seed is not None
     )
-    bundled = not served_faces.PATH and not space.private
-    path = None if bundled else "people.zip" if space.private else "path/to/photos"
+    bundled = not served_faces.PATH and not workspace.private
+    path = None if bundled else "people.zip" if workspace.private else "path/to/photos"
     st.markdown(
         "This program repeats the ten steps, with the settings and the face chosen here."
         if bundled and pick.photo is not None
@@ -220,21 +227,26 @@ def code(space: Workspace, pick: Pick) -> None:
     )
     st.code(
         walkthrough.snippet(
-            path, space.faces.shape, split, space.components, space.standardize, pick.photo or 0
+            path,
+            workspace.faces.shape,
+            split,
+            workspace.components,
+            workspace.standardize,
+            pick.photo or 0,
         )
     )
 
 
-def _sample(space: Workspace) -> Pixels:
+def _sample(workspace: Workspace) -> Pixels:
     def compute() -> Pixels:
         return np.stack(
             [
-                space.prepared(image).ravel()
-                for image in space.faces.images[space.split().train[:SAMPLE]]
+                models.prepared(workspace, image).ravel()
+                for image in workspace.faces.images[workspace.split().train[:SAMPLE]]
             ]
         )
 
-    return space.keep("sample", compute)
+    return workspace.keep("sample", compute)
 
 
 def _matrix(values: Floats, caption: str) -> None:

@@ -9,12 +9,13 @@ import numpy as np
 import streamlit as st
 
 from facecore.arrays import Pixels
-from facecore.explain import pictures
+from facecore.explain import pictures, wording
 from facecore.explain.stress import Stress, stressed
 from facecore.loading.export import csv_bytes
 from facecore.methods import METHODS
 from facecore.photos.cropping import looks_like_face
 from facecore.recognition.recognizer import Match
+from facecore.ui import models
 from facecore.ui.state.visitor import Query
 from facecore.ui.widgets import components, picker, show
 from facecore.ui.widgets.picker import Pick
@@ -27,18 +28,20 @@ COLUMNS = ["File", "Face", "Name", "Nearest", "Distance", "Threshold", "Problem"
 
 @dataclass(frozen=True)
 class Asking:
-    space: Workspace
+    workspace: Workspace
     method: str
     neighbors: int
     rate: float
 
     def gallery(self, pick: Pick) -> Workspace:
         """An upload is compared with every photo, and a test photo with the training photos."""
-        return self.space.whole() if pick.photo is None else self.space
+        return self.workspace.whole() if pick.photo is None else self.workspace
 
     def matches(self, picks: Sequence[Pick], images: Sequence[Pixels] = ()) -> list[Match]:
-        space = self.gallery(picks[0])
-        recognizer = space.recognizer(space.settings(self.method, self.neighbors))
+        workspace = self.gallery(picks[0])
+        recognizer = models.recognizer(
+            workspace, models.settings(workspace, self.method, self.neighbors)
+        )
         return recognizer.at_rate(self.rate).match(
             np.stack(images or [pick.image for pick in picks])
         )
@@ -67,14 +70,14 @@ def verdict(asking: Asking, pick: Pick) -> Match:
 
 
 def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
-    space = asking.gallery(pick)
-    faces, train = space.faces, space.split().train
+    workspace = asking.gallery(pick)
+    faces, train = workspace.faces, workspace.split().train
     voters = match.voters
     tiles = [
         Tile(
             faces.images[train[near.index]],
             near.name,
-            show.number(near.distance) + " · votes" * (near in voters),
+            wording.number(near.distance) + " · votes" * (near in voters),
             show.ACCENT if near in voters else None,
         )
         for near in match.neighbors
@@ -83,13 +86,17 @@ def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
     show.tiles(tiles, max(len(tiles), 5), least=60)
     if METHODS[asking.method].votes:
         tally = Counter(near.name for near in voters).most_common()
-        votes = ", ".join(f"{show.counted(count, 'vote')} for {name}" for name, count in tally)
+        votes = ", ".join(f"{wording.counted(count, 'vote')} for {name}" for name, count in tally)
         st.text(f"Only neighbours within the threshold vote: {votes or 'there are none'}.")
-        (rebuilt,) = pictures.reconstructions(space.model(), pick.image, [space.components])
-        detail = show.counted(min(space.components, space.model().n_components_), "component")
+        (rebuilt,) = pictures.reconstructions(
+            models.eigenfaces(workspace), pick.image, [workspace.components]
+        )
+        detail = wording.counted(
+            min(workspace.components, models.eigenfaces(workspace).n_components_), "component"
+        )
         show.tiles(
             [
-                Tile(space.prepared(pick.image), "The photo"),
+                Tile(models.prepared(workspace, pick.image), "The photo"),
                 Tile(rebuilt, "What eigenfaces see", detail),
             ],
             most=150,
@@ -106,9 +113,9 @@ def nearest_photos(asking: Asking, pick: Pick, match: Match) -> None:
 
 
 def uploads_answered(asking: Asking) -> list[tuple[Query, list[Match]]]:
-    picks = picker.uploads(asking.space)
+    picks = picker.uploads(asking.workspace)
     matches = iter(asking.matches(picks) if picks else [])
-    queries = [query for query in asking.space.visitor.queries if query.person is None]
+    queries = [query for query in asking.workspace.visitor.queries if query.person is None]
     return [(query, list(islice(matches, len(query.faces)))) for query in queries]
 
 

@@ -6,8 +6,9 @@ import streamlit as st
 
 from facecore.data.dataset import Dataset, Skipped
 from facecore.errors import FacecoreError
+from facecore.explain import wording
 from facecore.loading.export import csv_bytes
-from facecore.ui.state import runtime
+from facecore.ui.state import housekeeping
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import components, controls, show
 
@@ -30,7 +31,7 @@ def card(visitor: Visitor, people: Dataset, photos: list[int]) -> None:
     def drop(indices: list[int]) -> None:
         if visitor.people is people:
             visitor.drop(indices)
-            runtime.collect_soon()
+            housekeeping.collect_soon()
 
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -68,7 +69,7 @@ def card(visitor: Visitor, people: Dataset, photos: list[int]) -> None:
 def skipped(entries: Sequence[Skipped]) -> None:
     if not entries:
         return
-    with st.expander(f"{show.counted(len(entries), 'file')} skipped", expanded=True):
+    with st.expander(f"{wording.counted(len(entries), 'file')} skipped", expanded=True):
         st.text("\n".join(f"{entry.file}: {entry.reason}" for entry in entries[:MOST_ROWS]))
         components.download(
             "The whole list",

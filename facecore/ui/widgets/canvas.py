@@ -11,7 +11,7 @@ import streamlit as st
 from facecore.arrays import Floats
 from facecore.explain import pictures, walkthrough
 from facecore.photos.images import resized
-from facecore.ui import sidebar
+from facecore.ui import models
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import components, show
 from facecore.ui.widgets.picker import Pick
@@ -22,8 +22,8 @@ MIXER_SLIDERS = 10
 MAP_PHOTOS = 600
 TILE_HEIGHT = 56
 
-_STAGE = components.component(
-    "parts", "rebuild", "mixer", "morph", "map", "toy", "stage", css="stage"
+_CANVAS = components.component(
+    "parts", "rebuild", "mixer", "morph", "map", "toy", "canvas", css="canvas"
 )
 
 
@@ -33,9 +33,9 @@ class _Asset(NamedTuple):
     build: Callable[[], bytes]
 
 
-def rebuild(space: Workspace, pick: Pick) -> None:
+def rebuild(workspace: Workspace, pick: Pick) -> None:
     """Releasing the slider sets the shared component count."""
-    model, step = space.model(), _step(space)
+    model, step = models.eigenfaces(workspace), _step(workspace)
     errors = model.reconstruction_errors(pick.image)
     size = pick.image.size
     readouts = [
@@ -50,38 +50,40 @@ def rebuild(space: Workspace, pick: Pick) -> None:
 
     def share(count: object) -> None:
         if isinstance(count, int):
-            sidebar.change(components=min(max(count, 1), space.most_components))
+            workspace.visitor.changes["components"] = min(max(count, 1), workspace.most_components)
 
-    photo = space.prepared(pick.image)[::step, ::step]
+    photo = models.prepared(workspace, pick.image)[::step, ::step]
     fields = {
         "photo": base64.b64encode(photo.tobytes()).decode(),
-        "weights": space.weights_of(pick.image),
+        "weights": models.weights_of(workspace, pick.image),
         "errors": errors.round(2),
         "readouts": readouts,
         "gain": pictures.RESIDUAL_GAIN,
     }
-    live = {"count": space.components, "frames": pictures.build_up_counts(space.components)}
-    _mount("rebuild", fields | _size(space), live, _basis(space), share)
+    live = {"count": workspace.components, "frames": pictures.build_up_counts(workspace.components)}
+    _mount("rebuild", fields | _size(workspace), live, _basis(workspace), share)
 
 
-def mixer(space: Workspace, weights: Floats) -> None:
-    model = space.model()
+def mixer(workspace: Workspace, weights: Floats) -> None:
+    model = models.eigenfaces(workspace)
     count = min(MIXER_SLIDERS, model.n_components_)
     fields = {
         "weights": weights,
         "spreads": np.sqrt(model.explained_variance_[:count]),
-        "thumbnails": [space.eigenface_uri(index) for index in range(count)],
+        "thumbnails": [show.eigenface_uri(workspace, index) for index in range(count)],
     }
-    _mount("mixer", fields | _size(space), {}, _basis(space))
+    _mount("mixer", fields | _size(workspace), {}, _basis(workspace))
 
 
-def morph(space: Workspace, picks: Sequence[Pick], detail: bool) -> None:
+def morph(workspace: Workspace, picks: Sequence[Pick], detail: bool) -> None:
     """With `detail` each end keeps its residual, so that the morph ends in the photos."""
 
     def end(pick: Pick) -> dict[str, Any]:
-        weights, step = space.weights_of(pick.image), _step(space)
-        rebuilt = space.model().inverse_transform([weights]).reshape(pick.image.shape)
-        residual = (space.prepared(pick.image) - rebuilt)[::step, ::step]
+        weights, step = models.weights_of(workspace, pick.image), _step(workspace)
+        rebuilt = (
+            models.eigenfaces(workspace).inverse_transform([weights]).reshape(pick.image.shape)
+        )
+        residual = (models.prepared(workspace, pick.image) - rebuilt)[::step, ::step]
         return {
             "label": pick.label,
             "src": show.uri(pick.image),
@@ -89,11 +91,13 @@ def morph(space: Workspace, picks: Sequence[Pick], detail: bool) -> None:
             "residual": residual.round().astype(int).ravel() if detail else [],
         }
 
-    _mount("morph", {"ends": [end(pick) for pick in picks]} | _size(space), {}, _basis(space))
+    _mount(
+        "morph", {"ends": [end(pick) for pick in picks]} | _size(workspace), {}, _basis(workspace)
+    )
 
 
 def face_map(
-    space: Workspace,
+    workspace: Workspace,
     axes: Sequence[int],
     uploads: Sequence[Pick],
     pick: Pick,
@@ -102,21 +106,21 @@ def face_map(
     choose: Callable[[object], None],
 ) -> None:
     """An even sample of the photos, then the uploads, then what the selection needs besides."""
-    faces, uploads = space.faces, uploads[:MAP_PHOTOS]
+    faces, uploads = workspace.faces, uploads[:MAP_PHOTOS]
     sample = np.unique(np.linspace(0, len(faces) - 1, MAP_PHOTOS).astype(int)).tolist()
     needed = [*neighbours, *([] if pick.photo is None else [pick.photo])]
     extra = sorted(set(needed) - set(sample))
     weights = np.vstack(
         [
-            space.weights()[sample],
-            *(space.weights_of(u.image) for u in uploads),
-            space.weights()[extra],
+            models.weights(workspace)[sample],
+            *(models.weights_of(workspace, u.image) for u in uploads),
+            models.weights(workspace)[extra],
         ]
     )[:, axes]
     points = weights / np.maximum(np.abs(weights).max(axis=0), 1e-9)
     if len(axes) == 3:  # no turn may take a point off the map
         points /= np.linalg.norm(points, axis=1).max()
-    names = space.photo_labels()
+    names = workspace.photo_labels()
     labels = [*(names[i] for i in sample), *(u.label for u in uploads), *(names[i] for i in extra)]
     tile = TILE_HEIGHT, round(TILE_HEIGHT * faces.shape[1] / faces.shape[0])
     images = [*(faces.images[i] for i in sample), *(upload.image for upload in uploads)]
@@ -151,7 +155,7 @@ def _mount(
     hear: Callable[[object], None] = lambda value: None,
 ) -> None:
     """A change in `fixed` builds the view again; one in `live` only updates it."""
-    sent, key = Visitor.current().assets, f"private stage {view}"
+    sent, key = Visitor.current().assets, f"private canvas {view}"
     fields = (
         fixed
         | live
@@ -163,7 +167,7 @@ def _mount(
         fields |= {"slot": asset.slot, "assetId": asset_id}
         if sent.get(asset.slot) != asset_id:
             payload, sent[asset.slot] = asset.build(), asset_id
-    _STAGE(
+    _CANVAS(
         key=key,
         data=components.pack(fields, payload),
         on_missing_change=sent.clear,
@@ -175,24 +179,24 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _step(space: Workspace) -> int:
-    return 1 if space.faces.images[0].size <= MOST_PIXELS else 2
+def _step(workspace: Workspace) -> int:
+    return 1 if workspace.faces.images[0].size <= MOST_PIXELS else 2
 
 
-def _size(space: Workspace) -> dict[str, int]:
-    height, width = space.faces.images[0, :: _step(space), :: _step(space)].shape
-    return {"width": width, "height": height, "rows": space.model().n_components_}
+def _size(workspace: Workspace) -> dict[str, int]:
+    height, width = workspace.faces.images[0, :: _step(workspace), :: _step(workspace)].shape
+    return {"width": width, "height": height, "rows": models.eigenfaces(workspace).n_components_}
 
 
-def _basis(space: Workspace) -> _Asset:
+def _basis(workspace: Workspace) -> _Asset:
     def build() -> bytes:
-        model, step = space.model(), _step(space)
-        mean = model.mean_.reshape(space.faces.shape)[::step, ::step]
-        rows = model.components_.reshape(-1, *space.faces.shape)[:, ::step, ::step]
+        model, step = models.eigenfaces(workspace), _step(workspace)
+        mean = model.mean_.reshape(workspace.faces.shape)[::step, ::step]
+        rows = model.components_.reshape(-1, *workspace.faces.shape)[:, ::step, ::step]
         scales = np.maximum(rows.max(axis=(1, 2)), -rows.min(axis=(1, 2))).clip(1e-9) / 32767
         whole = np.empty(rows.shape, "<i2")
         for row, scale, target in zip(rows, scales, whole, strict=True):
             target[:] = np.rint(row / scale)
         return b"".join([mean.astype("<f4").tobytes(), scales.astype("<f4").tobytes(), whole.data])
 
-    return _Asset("basis", space.key, build)
+    return _Asset("basis", workspace.key, build)

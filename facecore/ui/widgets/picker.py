@@ -21,32 +21,34 @@ class Pick(NamedTuple):
     file: str | None = None  # of an upload
 
 
-def uploads(space: Workspace) -> list[Pick]:
+def uploads(workspace: Workspace) -> list[Pick]:
     """Every face in the photos that the visitor uploaded last."""
     found = [
         (query.file + (f", face {number}" if len(query.faces) > 1 else ""), face.crop, query.file)
-        for query in space.visitor.queries
+        for query in workspace.visitor.queries
         for number, face in enumerate(query.faces, 1)
     ]
     return [
-        Pick(f"Upload {number}: {label}", resized(crop, space.faces.shape), file=file)
+        Pick(f"Upload {number}: {label}", resized(crop, workspace.faces.shape), file=file)
         for number, (label, crop, file) in enumerate(found, 1)
     ]
 
 
-def pick(space: Workspace, label: str, name: str, *, training: bool = True, start: int = 0) -> Pick:
+def pick(
+    workspace: Workspace, label: str, name: str, *, training: bool = True, start: int = 0
+) -> Pick:
     """A chooser that lists uploads first.
 
     Choosers with one name share their choice across pages.
     """
     key, state = f"private face {name}", st.session_state
-    own = {upload.label: upload for upload in uploads(space)}
-    labels, split = space.photo_labels(), space.split()
+    own = {upload.label: upload for upload in uploads(workspace)}
+    labels, split = workspace.photo_labels(), workspace.split()
     indices = range(len(labels)) if training or not len(split.test) else split.test.tolist()
     photos = {labels[index]: index for index in indices}
     options = [*own, *photos]
 
-    chosen = space.visitor.chosen.get(name, "")
+    chosen = workspace.visitor.chosen.get(name, "")
     if chosen not in own and chosen not in photos:
         chosen = options[min(start, len(options) - 1)]
     with st.container(horizontal=True):
@@ -61,7 +63,7 @@ def pick(space: Workspace, label: str, name: str, *, training: bool = True, star
     if chosen in own:
         return own[chosen]
     index = photos[chosen]
-    return Pick(chosen, space.faces.images[index], index, str(space.faces.labels[index]))
+    return Pick(chosen, workspace.faces.images[index], index, str(workspace.faces.labels[index]))
 
 
 def choose(name: str, label: object) -> None:

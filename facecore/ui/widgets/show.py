@@ -11,7 +11,11 @@ import streamlit as st
 from PIL import Image
 
 from facecore.arrays import Pixels
+from facecore.explain import pictures
+from facecore.explain.wording import number
 from facecore.photos.images import Photo, png_bytes
+from facecore.ui import models
+from facecore.ui.workspace import Workspace
 
 ICON, LOGO = (
     (files("facecore.ui.widgets") / f"web/{name}.svg").read_text() for name in ("icon", "logo")
@@ -31,6 +35,15 @@ class Tile(NamedTuple):
 def uri(picture: Pixels, *, exact: bool = True) -> str:
     kind, data = ("png", png_bytes(picture)) if exact else ("jpeg", jpeg(picture))
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def eigenface_uri(workspace: Workspace, index: int, colour: bool = False) -> str:
+    def draw() -> str:
+        component = models.eigenfaces(workspace).components_[index]
+        picture = pictures.signed_picture(component, workspace.faces.shape, colour=colour)
+        return uri(picture, exact=False)
+
+    return workspace.keep(("eigenface", index, colour), draw)
 
 
 def jpeg(picture: Pixels) -> bytes:
@@ -104,20 +117,6 @@ def brief_verdict(method: str, answer: str, distance: float, threshold: float) -
         f'<div style="overflow-wrap:anywhere"><small>{escape(method)}</small><br>'
         f"<b>{escape(answer)}</b>{_gauge(distance, threshold)}</div>"
     )
-
-
-def number(value: float) -> str:
-    return (
-        f"{value:,.0f}"
-        if abs(value) >= 100
-        else f"{value:.3f}"
-        if abs(value) < 10
-        else f"{value:.1f}"
-    )
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def problem(text: str) -> None:

@@ -5,15 +5,14 @@ from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from facecore.arrays import Progress
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
 from facecore.photos.cropping import STANDARD_SHAPE, Framing, looks_like_face, manual_face
 from facecore.photos.detection import detector
-from facecore.ui import sidebar
-from facecore.ui.state import intake, runtime, served_faces
+from facecore.ui.state import intake, served_faces, streamlit_private
 from facecore.ui.state.jobs import Job
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import show
@@ -31,18 +30,18 @@ WHERE_IT_GOES = (
 )
 
 
-def uploader(space: Workspace, label: str, *, folder: bool = False) -> list[UploadedFile]:
+def uploader(workspace: Workspace, label: str, *, folder: bool = False) -> list[UploadedFile]:
     return st.file_uploader(
         label,
         accept_multiple_files="directory" if folder else True,
-        key=f"{label} {space.visitor.upload_round}",
+        key=f"{label} {workspace.visitor.upload_round}",
         max_upload_size=LIMITS.upload_megabytes,
     )
 
 
-def camera(space: Workspace) -> list[UploadedFile]:
+def camera(workspace: Workspace) -> list[UploadedFile]:
     shot = st.camera_input(
-        "Take a photo", key=f"camera {space.visitor.upload_round}", resolution="720p"
+        "Take a photo", key=f"camera {workspace.visitor.upload_round}", resolution="720p"
     )
     return [shot] if shot else []
 
@@ -61,28 +60,32 @@ def footnote() -> Framing:
     return FRAMINGS[choice]
 
 
-def ask_for_photos(space: Workspace) -> None:
+def ask_for_photos(workspace: Workspace) -> None:
     """Take photos to look at, from files or the camera. They replace the last ones."""
     files = (
-        camera(space) if st.session_state.get("camera on") else uploader(space, "Your own photos")
+        camera(workspace)
+        if st.session_state.get("camera on")
+        else uploader(workspace, "Your own photos")
     )
     st.toggle("Use the camera", key="camera on")
     framing = footnote()
 
     if files:
-        _start(space, partial(intake.read_queries, space.visitor, files, framing))
+        _start(workspace, partial(intake.read_queries, workspace.visitor, files, framing))
 
 
-def add_people(space: Workspace, files: intake.Files, framing: Framing, person: str | None) -> None:
+def add_people(
+    workspace: Workspace, files: intake.Files, framing: Framing, person: str | None
+) -> None:
     if files:
-        if st.session_state.faces == served_faces.HOSTED:
-            sidebar.change(faces=served_faces.ALL)
-        _start(space, partial(intake.add_people, space.visitor, files, framing, person))
+        if st.session_state.faces == served_faces.SERVED:
+            workspace.visitor.changes["faces"] = served_faces.ALL
+        _start(workspace, partial(intake.add_people, workspace.visitor, files, framing, person))
 
 
-def mend(space: Workspace, *, of_people: bool = False) -> None:
+def mend(workspace: Workspace, *, of_people: bool = False) -> None:
     """Say which photos could not be read, and offer to crop the first one that showed no face."""
-    queries = [query for query in space.visitor.queries if bool(query.person) == of_people]
+    queries = [query for query in workspace.visitor.queries if bool(query.person) == of_people]
     for query in [query for query in queries if query.error][:5]:
         show.problem(str(query.error))
     faceless = [query for query in queries if query.preview and not query.faces]
@@ -112,11 +115,11 @@ def mend(space: Workspace, *, of_people: bool = False) -> None:
         )
         with st.container(horizontal=True):
             if st.button("Use this crop", type="primary"):
-                space.visitor.crop_by_hand(query, face)
-                space.visitor.upload_round += 1
+                workspace.visitor.crop_by_hand(query, face)
+                workspace.visitor.upload_round += 1
                 st.rerun()
             if st.button("Leave it out"):
-                space.visitor.leave_out(query)
+                workspace.visitor.leave_out(query)
                 st.rerun()
     with picture:
         show.boxed(photo, [(box, "hair to chin")], "The photo, with the frame to crop")
@@ -135,9 +138,9 @@ def finish(visitor: Visitor, status: DeltaGenerator) -> None:
         visitor.job = None
 
 
-def _start(space: Workspace, work: Callable[[Progress], None]) -> None:
-    space.visitor.job = Job(work)
-    space.visitor.upload_round += 1
-    runtime.free_uploads()
-    finish(space.visitor, space.status)
+def _start(workspace: Workspace, work: Callable[[Progress], None]) -> None:
+    workspace.visitor.job = Job(work)
+    workspace.visitor.upload_round += 1
+    streamlit_private.free_uploads()
+    finish(workspace.visitor, workspace.status)
     st.rerun()

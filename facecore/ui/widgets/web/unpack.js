@@ -1,4 +1,4 @@
-// Reads what browser.pack wrote: a line of JSON, and then raw bytes.
+// Reads what components.pack wrote: a line of JSON, and then raw bytes.
 function unpack(data) {
   const end = data.indexOf(10);
   const fields = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));

@@ -8,11 +8,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (novelty(view, stamp) < 0) return;
   if (payload.length) assets[slot] = { id: assetId, bytes: payload.slice().buffer };
 
-  const old = parentElement.querySelector(".stage");
+  const old = parentElement.querySelector(".drawing");
   if (old?.identity === identity + assetId) return void old.update(fields);
   if (slot && assets[slot]?.id !== assetId) return void setTriggerValue("missing", slot);
 
-  const root = make("div", { className: "stage", identity: identity + assetId });
+  const root = make("div", { className: "drawing", identity: identity + assetId });
   old ? old.replaceWith(root) : parentElement.append(root);
   root.update = VIEWS[view](root, fields, assets[slot]?.bytes, (value) => setTriggerValue("value", value));
 }

@@ -1,0 +1,67 @@
+"""The server's one background thread. It warms up, and then frees what visitors leave behind."""
+
+import ctypes
+import gc
+import platform
+import threading
+import time
+from functools import cache
+from importlib import import_module
+
+from facecore.data.bundled import bundled
+from facecore.limits import LIMITS
+from facecore.photos.cropping import find_faces
+from facecore.photos.images import Photo
+from facecore.ui.state import streamlit_private
+
+SWEEP_SECONDS = 2
+SLOW_IMPORTS = [
+    "facecore.methods.estimators.eigenfaces",
+    "plotly.graph_objects",
+    "pandas",
+    "pyarrow",
+]
+
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_untidy = threading.Event()
+
+
+def collect_soon() -> None:
+    """Have what was just dropped freed, even where it sits in a reference cycle."""
+    _untidy.set()
+
+
+@cache
+def start() -> None:
+    if not streamlit_private.has_server():
+        return
+    if _GLIBC:  # Left alone, it keeps the arrays that each thread has freed: 400 MB with a class.
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, 2**20)
+        _GLIBC.mallopt(M_ARENA_MAX, 2)
+    streamlit_private.bound_uploads()
+    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+
+
+def _warm_up() -> None:
+    """The first page is drawn by now. These load while the visitor reads it."""
+    for module in SLOW_IMPORTS:
+        import_module(module)
+    find_faces(Photo(bundled().images[0]), framing="detect")
+    find_faces(Photo(bundled().images[0]))
+
+
+def _keep_house() -> None:
+    _warm_up()
+    absent = streamlit_private.AbsentSessions()
+    patience = LIMITS.idle_seconds - 3 * SWEEP_SECONDS  # one to notice, to close and to collect
+    while absent.server_is_running:
+        if absent.close_after(patience):
+            collect_soon()
+        time.sleep(SWEEP_SECONDS)
+        if _untidy.is_set():
+            _untidy.clear()
+            gc.collect()
+            if _GLIBC:
+                _GLIBC.malloc_trim(0)
