@@ -88,7 +88,7 @@ def open_page(title: str, lead: str) -> Workspace:
     return _run.workspace
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 3600)
 def _redraw_on_reconnection() -> None:
     """A browser that comes back asks for a whole run only if the page has a timer.
 
