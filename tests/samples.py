@@ -5,9 +5,13 @@ import tarfile
 import zipfile
 
 import numpy as np
+import pillow_heif
+import pytest
 from PIL import Image
 
 from facecore.data.bundled import bundled
+
+pillow_heif.register_heif_opener()  # for writing HEIF
 
 
 def encoded(image, kind="PNG", **options):
@@ -34,6 +38,12 @@ def scene(*placed, size=(640, 480), degrees=0):
 
 def difference(first, second):
     return np.abs(first.astype(float) - second).mean()
+
+
+def assert_same_answers(first, second):
+    """BLAS sums in an order that depends on its threads, so distances agree only to rounding."""
+    assert [(m.name, m.nearest) for m in first] == [(m.name, m.nearest) for m in second]
+    assert [m.distance for m in first] == pytest.approx([m.distance for m in second], 1e-4, 1e-5)
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):

@@ -89,16 +89,17 @@ def reconstruct(
 
     if Image.registered_extensions().get(output.suffix.lower()) not in Image.SAVE:
         raise FacecoreError(f"{output} does not end like an image file. Try {output.stem}.png.")
-    if not (found := find_faces(read_photo(photo), shape, framing)):
+    if not (found := find_faces(read_photo(photo), framing)):
         raise FacecoreError(
             f"No face was found in {photo}. If it is a face crop, add --framing crop."
         )
     model = Eigenfaces(n_components or DEFAULT_COMPONENTS, standardize=bool(standardize)).fit(
         load(dataset, shape, "auto").vectors
     )
-    count, error = model.n_components_, float(model.reconstruction_errors(found[0].crop)[-1])
+    image = found[0].image(shape)
+    count, error = model.n_components_, float(model.reconstruction_errors(image)[-1])
     output.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(reconstructions(model, found[0].crop, [count])[0]).save(output)
+    Image.fromarray(reconstructions(model, image, [count])[0]).save(output)
     done = {"image": str(output), "components": count, "rms_error": error}
     say(
         json.dumps(done)

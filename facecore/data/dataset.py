@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from facecore.arrays import Indices, Names, Pixels, Shape
+from facecore.data.face import STANDARD_SHAPE, Face
 from facecore.errors import FacecoreError
 
 
@@ -34,6 +35,7 @@ class Dataset:
         none is above 1, as in scikit-learn's face fetchers. A last axis of 3 colours is made grey.
     labels : (n,) names or numbers. Without them each photo is its own person, named after its file.
     files : (n,) where each photo came from.
+    faces : (n,) the records that the images derive from. Without them, each image is its own.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class Dataset:
         labels: ArrayLike | None = None,
         files: ArrayLike | None = None,
         skipped: Sequence[Skipped] = (),
+        faces: Sequence[Face] | None = None,
     ) -> None:
         self.images = _grey_levels(images)
         count = len(self.images)
@@ -49,6 +52,25 @@ class Dataset:
         self.files = _names(numbers if files is None else files, count, "file names")
         self.labels = self.files if labels is None else _names(labels, count, "labels")
         self.skipped = tuple(skipped)
+        self.faces = tuple(map(Face.of_crop, self.images) if faces is None else faces)
+
+    @classmethod
+    def of(
+        cls,
+        faces: Sequence[Face],
+        labels: ArrayLike | None = None,
+        files: ArrayLike | None = None,
+        skipped: Sequence[Skipped] = (),
+        *,
+        shape: Shape = STANDARD_SHAPE,
+    ) -> "Dataset":
+        """With working images of this shape."""
+        return cls([face.image(shape) for face in faces], labels, files, skipped, faces)
+
+    def at_shape(self, shape: Shape) -> "Dataset":
+        if shape == self.shape:
+            return self
+        return Dataset.of(self.faces, self.labels, self.files, self.skipped, shape=shape)
 
     def __len__(self) -> int:
         return len(self.images)
@@ -92,7 +114,8 @@ class Dataset:
         chosen = np.asarray(indices)
         if not chosen.size:
             raise FacecoreError("A data set needs at least one photo. Choose some.")
-        return Dataset(self.images[chosen], self.labels[chosen], self.files[chosen])
+        faces = [self.faces[index] for index in np.arange(len(self))[chosen]]
+        return Dataset(self.images[chosen], self.labels[chosen], self.files[chosen], (), faces)
 
     def __add__(self, other: "Dataset") -> "Dataset":
         if other.shape != self.shape:
@@ -103,6 +126,7 @@ class Dataset:
             np.concatenate([self.labels, other.labels]),
             np.concatenate([self.files, other.files]),
             [*self.skipped, *moved],
+            self.faces + other.faces,
         )
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from facecore.data.dataset import Dataset
 from facecore.loading.naming import folder_name
-from facecore.photos.images import png_bytes
 
 FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")  # noqa: RUF001
 
@@ -22,15 +21,16 @@ def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
 
 
 def dataset_zip(dataset: Dataset) -> bytes:
-    """PNG files such as Ann/Ann_1.png, which load back to the same pixels and names."""
+    """Files such as Ann/Ann_1.jpg, which load back to the same faces and names."""
 
     def files() -> Iterator[tuple[str, bytes]]:
         counts: Counter[str] = Counter()
-        for image, folder in zip(
-            dataset.images, map(folder_name, dataset.labels.tolist()), strict=True
+        for face, folder in zip(
+            dataset.faces, map(folder_name, dataset.labels.tolist()), strict=True
         ):
             counts[folder] += 1
-            yield f"{folder}/{folder}_{counts[folder]}.png", png_bytes(image, is_crop=True)
+            suffix = "png" if face.ready_made else "jpg"
+            yield f"{folder}/{folder}_{counts[folder]}.{suffix}", face.file_bytes()
 
     return zipped(files())
 

@@ -13,18 +13,20 @@ import numpy as np
 from facecore.arrays import Pixels, Progress, Shape, silent
 from facecore.data.bundled import bundled
 from facecore.data.dataset import Dataset, Skipped
+from facecore.data.face import Face
 from facecore.errors import FacecoreError
 from facecore.limits import MEGABYTE
 from facecore.loading.naming import clean_name, is_for_testing, natural_key, people_of
 from facecore.loading.sources import Entry, check_totals, entries_at, entries_in
 from facecore.photos.cropping import STANDARD_SHAPE, Framing, check_options, each_face
 from facecore.photos.detection import detector
-from facecore.photos.images import check_file_size, decode, resized
+from facecore.photos.images import check_file_size, decode
 from facecore.threads import WORKERS
 
 NO_FACE = "No face was found. Use a clearer photo, or crop it by hand."
 
-Outcome = Pixels | str | None  # the crop, why the file is no photo, or None for no face
+Crop = tuple[Face, Pixels]  # with its working image
+Outcome = Crop | str | None  # the crop, why the file is no photo, or None for no face
 
 _READ_AHEAD_BYTES = 32 * MEGABYTE
 _CLUTTER = {
@@ -45,10 +47,7 @@ def load_dataset(
     """The faces in a folder, a zip or tar archive, or one photo. Without a path, the AT&T faces."""
     check_options(shape, framing)
     if path is None:
-        faces = bundled()
-        if faces.shape == shape:
-            return faces
-        return Dataset([resized(image, shape) for image in faces.images], faces.labels, faces.files)
+        return bundled().at_shape(shape)
     with ExitStack() as stack:
         return _load(entries_at(Path(path), stack), None, shape, framing, progress)
 
@@ -97,10 +96,10 @@ def _load(
 
     def crop(content: bytes) -> Outcome:
         try:
-            face = next(each_face(decode(content), shape, framing, finder), None)
+            face = next(each_face(decode(content), framing, finder), None)
         except FacecoreError as error:
             return str(error)
-        return None if face is None else face.crop
+        return None if face is None else (face, face.image(shape))
 
     outcomes: list[Outcome] = []
     progress(0, len(entries))
@@ -147,14 +146,14 @@ def _content(entry: Entry) -> bytes:
 def _assemble(
     paths: list[str], outcomes: list[Outcome], person: str | None, skipped: list[Skipped]
 ) -> Dataset:
-    photos: list[tuple[str, Pixels | None]] = []
+    photos: list[tuple[str, Crop | None]] = []
     for path, outcome in sorted(zip(paths, outcomes, strict=True), key=lambda x: _order(x[0])):
         if isinstance(outcome, str):
             skipped.append(Skipped(path, outcome))
         else:
             photos.append((path, outcome))
     names = [person] * len(photos) if person else people_of([path for path, _ in photos])
-    crops: list[Pixels] = []
+    crops: list[Crop] = []
     labels, files, faceless = [], [], []
     by_person = sorted(zip(names, photos, strict=True), key=lambda x: (natural_key(x[0]), x[0]))
     for name, (path, crop) in by_person:
@@ -169,7 +168,8 @@ def _assemble(
         reasons = " ".join(f"{entry.file}: {entry.reason}" for entry in skipped[:3])
         more = f" And {len(skipped) - 3:,} more." if len(skipped) > 3 else ""
         raise FacecoreError(f"No usable photo. {reasons or 'There are no files. Add some.'}{more}")
-    return Dataset(np.stack(crops), labels, files, skipped)
+    faces, images = zip(*crops, strict=True)
+    return Dataset(np.stack(images), labels, files, skipped, faces)
 
 
 def _order(path: str) -> tuple[bool, list[tuple[int, str]], str]:

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facecore.arrays import Pixels, Shape
+from facecore.data.face import HEIGHT, KEPT_SHAPE, MOST_DETAIL, STANDARD_SHAPE, WIDTH
 
 Points = NDArray[np.complex128]
 
-STANDARD_SHAPE = (112, 92)
-HEIGHT, WIDTH = STANDARD_SHAPE
 # The mean eye centres and mouth corners of the AT&T faces, from the middle of the crop.
 LANDMARKS = np.array([27.7 + 52.4j, 61.2 + 52.2j, 31.2 + 84.4j, 59.2 + 84.5j]) - (45.5 + 55.5j)
 
@@ -63,6 +62,14 @@ def middle(shape: tuple[int, ...]) -> complex:
 def aligned(pixels: Pixels, pose: Pose, shape: Shape = STANDARD_SHAPE) -> Pixels:
     """The standard crop, scaled to cover `shape` and trimmed to the centre."""
     return view(pixels, pose.moved(zoom=min(HEIGHT / shape[0], WIDTH / shape[1])), shape)
+
+
+def with_margin(pixels: Pixels, pose: Pose) -> Pixels:
+    """The part that a Face keeps, as detailed as the photo is, up to `MOST_DETAIL`."""
+    # Some more pixels than the photo has there keep later warps from blurring it again.
+    detail = min(max(math.ceil(16 * 1.3 * abs(pose.step)) / 16, 1), MOST_DETAIL)
+    height, width = (round(side * detail) for side in KEPT_SHAPE)
+    return view(pixels, pose.moved(zoom=1 / detail), (height, width))
 
 
 def view(pixels: Pixels, pose: Pose, shape: Shape) -> Pixels:

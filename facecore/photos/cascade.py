@@ -6,7 +6,8 @@ from importlib.resources import files
 import cv2
 
 from facecore.arrays import Pixels
-from facecore.photos.alignment import WIDTH, Pose, middle, overview, view
+from facecore.data.face import WIDTH
+from facecore.photos.alignment import Pose, middle, overview, view
 from facecore.photos.faceness import SURELY_A_FACE, distance_of_pose
 from facecore.photos.refinement import NOSE, refined
 from facecore.threads import Pool

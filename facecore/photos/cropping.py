@@ -1,20 +1,24 @@
 """From a photo to its face crops: the one path that gallery and query photos both take."""
 
+import cmath
+import math
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
 from facecore.arrays import Pixels, Shape
+from facecore.data.face import KEPT_SHAPE, MOST_DETAIL
+from facecore.data.face import STANDARD_SHAPE as STANDARD_SHAPE
+from facecore.data.face import Box as Box
+from facecore.data.face import Face as Face
 from facecore.errors import FacecoreError
-from facecore.photos.alignment import STANDARD_SHAPE as STANDARD_SHAPE
-from facecore.photos.alignment import Pose, aligned
+from facecore.photos.alignment import Pose, view, with_margin
 from facecore.photos.detection import Detector, detect, detector
 from facecore.photos.faceness import SURELY_A_FACE, distance_of_crop, distance_of_pose
-from facecore.photos.images import Photo, resized
+from facecore.photos.images import Photo, decode
 
 Framing = Literal["auto", "crop", "detect"]
-Box = tuple[int, int, int, int]  # x, y, width, height, in the upright original's pixels
 
 LARGEST_SIDE = 300
 NARROWEST_CROP, TALLEST_CROP = 16, 240  # pixels; no camera takes a photo so small
@@ -22,55 +26,61 @@ NARROWEST_CROP, TALLEST_CROP = 16, 240  # pixels; no camera takes a photo so sma
 SURELY_A_CROP, MAYBE_A_CROP, MAYBE_A_SIDE_LIT_CROP = 0.72, 0.85, 0.91
 
 
-class Face(NamedTuple):
-    crop: Pixels
-    box: Box
-
-
-def find_faces(
-    photo: Photo, shape: Shape = STANDARD_SHAPE, framing: Framing = "auto"
-) -> list[Face]:
+def find_faces(photo: Photo, framing: Framing = "auto") -> list[Face]:
     """Every face in the photo, the main one first.
 
     With "auto", a photo that is already a face crop is used as it is. "crop" takes every photo for
     one, and "detect" none.
     """
-    check_options(shape, framing)
-    return list(each_face(photo, shape, framing, detector()))
+    check_options(STANDARD_SHAPE, framing)
+    return list(each_face(photo, framing, detector()))
 
 
-def each_face(photo: Photo, shape: Shape, framing: Framing, finder: Detector) -> Iterator[Face]:
+def each_face(photo: Photo, framing: Framing, finder: Detector) -> Iterator[Face]:
     """As `find_faces`, searching no further than the caller reads."""
+    if photo.stored and (framing == "auto" or not photo.stored.ready_made):
+        yield photo.stored
+        return
     pixels = photo.pixels
     height, width = pixels.shape
     could_be_crop = framing == "auto" and width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05
-    declared = framing == "crop" or (framing == "auto" and photo.is_crop)
     small = height <= TALLEST_CROP
     # Research sets come as small grey crops. People's own small photos are better aligned.
     as_research = could_be_crop and small and not photo.colour
-    if declared or (as_research and _is_crop(pixels, finder)):
-        yield _whole(photo, shape)
+    if framing == "crop" or (as_research and _is_crop(pixels, finder)):
+        yield whole_face(photo)
         return
     pose = None
     for pose in detect(pixels, finder):
-        yield Face(aligned(pixels, pose, shape), _box(photo, pose))
+        yield Face.of_aligned(with_margin(photo.best, pose), _box(photo, pose))
     if pose is None and could_be_crop and not as_research:  # it may be too tight for the detector
         strict = photo.colour and not small
         if distance_of_crop(pixels) < SURELY_A_CROP if strict else looks_like_face(pixels):
-            yield _whole(photo, shape)
+            yield whole_face(photo)
 
 
-def manual_face(photo: Photo, box: Box, shape: Shape = STANDARD_SHAPE) -> Face:
-    """The part of the photo inside `box`, as a crop."""
-    check_options(shape)
-    x, y, width, height = _inside(photo, *box)
-    if width < 1 or height < 1:
+def whole_face(photo: Photo) -> Face:
+    """The photo as a ready-made crop."""
+    return Face(photo.best, (0, 0, *_original_size(photo)))
+
+
+def manual_face(photo: Photo, box: Box, degrees: float = 0) -> Face:
+    """The part of the photo inside `box`, which is turned clockwise about its middle, as a crop."""
+    x, y, width, height = box if degrees else _inside(photo, *box)
+    if min(width, height, *_inside(photo, *box)[2:]) < 1:
         raise FacecoreError("The box holds none of the photo. Draw it around the face.")
-    left, top = int(x / photo.scale), int(y / photo.scale)
-    left, top = min(left, photo.pixels.shape[1] - 1), min(top, photo.pixels.shape[0] - 1)
-    columns, rows = (max(round(length / photo.scale), 1) for length in (width, height))
-    part = photo.pixels[top : top + rows, left : left + columns]
-    return Face(resized(part.copy(), shape), (x, y, width, height))
+    step = max(max(width, height) / photo.scale / (KEPT_SHAPE[0] * MOST_DETAIL), 1)
+    rows, columns = (max(round(side / photo.scale / step), 1) for side in (height, width))
+    centre = complex(x + width / 2, y + height / 2) / photo.scale - (0.5 + 0.5j)
+    pose = Pose(centre, cmath.rect(step, math.radians(degrees)))
+    return Face(view(photo.best, pose, (rows, columns)), _inside(photo, *box))
+
+
+def stored_face(content: bytes) -> Face:
+    """The face that `Face.file_bytes` saved."""
+    if face := decode(content).stored:
+        return face
+    raise FacecoreError("It is not a face that facecore saved.")
 
 
 def check_options(shape: Shape, framing: Framing = "auto") -> None:
@@ -98,10 +108,6 @@ def looks_like_face(crop: Pixels) -> bool:
     return distance_of_crop(crop) < (
         MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP
     )
-
-
-def _whole(photo: Photo, shape: Shape) -> Face:
-    return Face(resized(photo.pixels, shape), (0, 0, *_original_size(photo)))
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

@@ -1,9 +1,9 @@
-"""A photo in any common format, as an upright grey array within the limits."""
+"""A photo in any common format, as upright arrays within the limits."""
 
 import io
 import math
 import threading
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -11,22 +11,24 @@ import cv2
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
-from facecore.arrays import Pixels, Shape
-from facecore.data.dataset import Dataset
+from facecore.arrays import Pixels
+from facecore.data.face import ALIGNED_MARK, CROP_MARK, Face, size_text
+from facecore.data.face import resized as resized
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
 
-Source = str | Path | bytes | BinaryIO | NDArray[Any] | Image.Image
+Source = str | Path | bytes | bytearray | memoryview | BinaryIO | NDArray[Any] | Image.Image
 
-FORMATS = ("JPEG", "PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF", "JPEG2000")
+FORMATS = ("JPEG", "PNG", "PPM", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "JPEG2000")
 LONG_SIDE = 1600  # larger photos are reduced by a whole factor, to no less than this
-CROP_MARK = "facecore crop"  # a PNG text key
+JPEG_ALLOWANCE = 4  # times the limit on pixels, since a JPEG is not decoded at its full size
 
-_SMALL_SIDE = 256
+_one_header = threading.Lock()
 _HUGE_PIXELS = 8_000_000
 _one_huge_photo = threading.Lock()  # a decoded 48-megapixel photo takes 200 MB
+_TAG = ExifTags.Base
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -37,16 +39,21 @@ _TO_UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-if Image.MAX_IMAGE_PIXELS:  # Pillow's own guard must not object to what our limit allows
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, LIMITS.megapixels * 10**6)
-
 
 class Photo(NamedTuple):
-    pixels: Pixels  # (height, width), upright
+    pixels: Pixels  # (height, width), grey and upright
     scale: float = 1.0  # pixels of the upright original for each of ours
-    is_crop: bool = False  # the file says that facecore cropped it
-    colour: bool = False  # of the original
+    rgb: Pixels | None = None  # (height, width, 3), where the photo has colour
+    stored: Face | None = None  # where the file says that it is a face which facecore saved
+
+    @property
+    def colour(self) -> bool:
+        return self.rgb is not None
+
+    @property
+    def best(self) -> Pixels:
+        """In colour, if there is any."""
+        return self.pixels if self.rgb is None else self.rgb
 
 
 def read_photo(source: Source, name: str | None = None) -> Photo:
@@ -63,17 +70,13 @@ def read_photo(source: Source, name: str | None = None) -> Photo:
 def decode(source: Source) -> Photo:
     """As `read_photo`, with errors that give the cause alone."""
     try:
-        with ExitStack() as stack:
-            if isinstance(source, np.ndarray):
-                return _photo(_from_array(source))
-            if isinstance(source, Image.Image):
-                return _photo(source.copy())
-            if isinstance(source, str | Path):
-                source = stack.enter_context(Path(source).open("rb"))
-            file = io.BytesIO(source) if isinstance(source, bytes) else source
-            check_file_size(file.seek(0, io.SEEK_END))
-            file.seek(0)
-            return _photo(stack.enter_context(Image.open(file, formats=FORMATS)))
+        if isinstance(source, np.ndarray):
+            return _photo(_from_array(source))
+        if isinstance(source, Image.Image):
+            return _photo(source.copy())
+        content = _content(source)
+        with _opened(content) as image:
+            return _photo(image, content)
     except FacecoreError:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -97,25 +100,42 @@ def check_file_size(size: int) -> None:
     LIMITS.check("photo_megabytes", size / MEGABYTE, "The file")
 
 
-def resized(image: Pixels, shape: Shape) -> Pixels:
-    """Scale to cover `shape` and trim to the centre, so that proportions are kept."""
-    if image.shape == tuple(shape):
-        return image
-    height, width = image.shape
-    step = min(height / shape[0], width / shape[1])
-    left, top = max(width - step * shape[1], 0) / 2, max(height - step * shape[0], 0) / 2
-    box = (left, top, width - left, height - top)
-    return np.asarray(Image.fromarray(image).resize(shape[::-1], Image.Resampling.BICUBIC, box))
-
-
-def png_bytes(array: Pixels, *, is_crop: bool = False) -> bytes:
-    """Encode grey levels or RGB. A file marked as a crop is read back as it is."""
-    notes = PngImagePlugin.PngInfo()
-    if is_crop:
-        notes.add_text(CROP_MARK, "{}x{}".format(*array.shape[1::-1]))
+def png_bytes(array: Pixels) -> bytes:
+    """Encode grey levels or RGB."""
     buffer = io.BytesIO()
-    Image.fromarray(array).save(buffer, "PNG", pnginfo=notes, compress_level=1)
+    Image.fromarray(array).save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
+
+
+def _content(source: str | Path | bytes | bytearray | memoryview | BinaryIO) -> bytes:
+    if isinstance(source, str | Path):
+        with Path(source).open("rb") as file:
+            return _content(file)
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = io.BytesIO(source)
+    if source.seekable():
+        check_file_size(size := source.seek(0, io.SEEK_END))
+        source.seek(0)
+        return source.read(size)
+    content = source.read(LIMITS.photo_megabytes * MEGABYTE + 1)
+    check_file_size(len(content))
+    return content
+
+
+def _opened(content: bytes) -> Image.Image:
+    # Pillow's guard would refuse a phone's largest JPEG, so ours stands in while a header is read.
+    with _one_header:
+        guard = Image.MAX_IMAGE_PIXELS
+        allowance = JPEG_ALLOWANCE if content.startswith(b"\xff\xd8") else 1
+        Image.MAX_IMAGE_PIXELS = LIMITS.megapixels * 10**6 * allowance
+        try:
+            return Image.open(io.BytesIO(content), formats=FORMATS)
+        except UnidentifiedImageError:
+            if not pillow_heif.is_supported(content):
+                raise
+        finally:
+            Image.MAX_IMAGE_PIXELS = guard
+    return pillow_heif.HeifImageFile(io.BytesIO(content))
 
 
 def _from_array(array: NDArray[Any]) -> Image.Image:
@@ -125,58 +145,81 @@ def _from_array(array: NDArray[Any]) -> Image.Image:
         raise FacecoreError(f"Give an array of shape (height, width) or RGB, not {array.shape}.")
     if array.dtype == np.uint8 or (array.dtype == np.uint16 and array.ndim == 2):
         return Image.fromarray(array)
-    return Image.fromarray(Dataset([array[..., :3] if array.ndim == 3 else array]).images[0])
+    if array.dtype.kind not in "uif" or not (array.min() >= 0 and array.max() <= 255):
+        raise FacecoreError("Grey levels must lie from 0 to 255, or from 0 to 1. Rescale them.")
+    return Image.fromarray(_bytes(array.astype(np.float32), _white_of(array)))
 
 
-def _photo(image: Image.Image) -> Photo:
+def _photo(image: Image.Image, content: bytes = b"") -> Photo:
     width, height = image.size
-    LIMITS.check("megapixels", width * height / 1e6, f"A picture of {width:,} x {height:,}")
-    # The mark holds the size, so it lapses when an editor pastes the crop into something else.
-    is_crop = image.info.get(CROP_MARK) == f"{width}x{height}"
+    mark = size_text(image)
     factor = max(max(width, height) // LONG_SIDE, 1)
-    colour = _has_colour(image)
-    image.draft("L", (max(width // factor, 1), max(height // factor, 1)))
+    image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
     # A progressive JPEG is held whole, however small it is decoded.
     held = width * height if image.info.get("progressive") else image.width * image.height
+    effort = max(held, width * height / JPEG_ALLOWANCE)
+    LIMITS.check("megapixels", effort / 1e6, f"A picture of {width:,} x {height:,}")
     with _one_huge_photo if held > _HUGE_PIXELS else nullcontext():
         image.load()
         turn = _TO_UPRIGHT.get(_orientation(image))
-        grey = _grey(image).reduce(max(max(image.size) // LONG_SIDE, 1))
+        plain = _grey_or_rgb(image)
+        if (rest := max(image.size) // LONG_SIDE) > 1:
+            plain = plain.reduce(rest)
     if turn is not None:
-        grey = grey.transpose(turn)
-    return Photo(np.asarray(grey), max(width, height) / max(grey.size), is_crop, colour)
+        plain = plain.transpose(turn)
+    pixels = np.asarray(plain)
+    # Grey photos are often saved as RGB.
+    rgb = pixels if pixels.ndim == 3 and _is_colourful(pixels) else None
+    grey = pixels if pixels.ndim == 2 else np.asarray(plain.convert("L"))
+    photo = Photo(grey, max(width, height) / max(plain.size), rgb)
+    if image.info.get(CROP_MARK) == mark:
+        return photo._replace(stored=Face.of_crop(pixels))
+    if content and image.info.get("comment") == f"{ALIGNED_MARK} {mark}".encode() and not turn:
+        return photo._replace(stored=Face(content, (0, 0, width, height)))
+    return photo
 
 
-def _has_colour(image: Image.Image) -> bool:
-    """Grey photos are often saved as RGB. A large one is not worth decoding twice to find out."""
-    if Image.getmodebase(image.mode) == "L":
-        return False
-    if max(image.size) > _SMALL_SIDE or image.mode == "LAB":
-        return True
-    return bool(np.ptp(np.asarray(image.convert("RGBA"))[..., :3], axis=2).mean() > 3)
+def _is_colourful(rgb: Pixels) -> bool:
+    step = max(len(rgb) // 32, 1)
+    return bool(np.ptp(rgb[::step, ::step], axis=2).mean() > 3)
 
 
 def _orientation(image: Image.Image) -> int:
     try:
-        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+        return int(image.getexif().get(_TAG.Orientation, 1))
     except Exception:  # damaged metadata does not spoil the picture
         return 1
 
 
-def _grey(image: Image.Image) -> Image.Image:
+def _grey_or_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        levels = np.array(image, np.float32)
-        np.nan_to_num(levels, copy=False, posinf=0).clip(0, out=levels)
-        # Files do not say how many of their bits they use: scanners put 12 into 16.
-        whites = (1, 255, 4095, 65535) if image.mode == "F" else (255, 1023, 4095, 65535)
-        brightest = float(levels.max())
-        white = next((white for white in whites if brightest <= white), brightest)
-        return Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / white))
+        return Image.fromarray(_from_deep(image))
     if image.mode == "LAB":
         return image.getchannel("L")
+    mode = "L" if Image.getmodebase(image.mode) == "L" else "RGB"
     if image.has_transparency_data:
         layer = image.convert("RGBA")
-        paper = Image.new("L", image.size, 255)
-        paper.paste(layer.convert("L"), mask=layer.getchannel("A"))
+        paper = Image.new(mode, image.size, "white")
+        paper.paste(layer.convert(mode), mask=layer.getchannel("A"))
         return paper
-    return image.convert("L")
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _from_deep(image: Image.Image) -> Pixels:
+    """Grey levels of more than 8 bits, with white where the file says that it is."""
+    levels = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0).clip(0)
+    tags = getattr(image, "tag_v2", {})  # of a TIFF
+    bits = min(tags.get(_TAG.BitsPerSample, (16,))[0], 16)
+    white = _white_of(levels) if image.mode == "F" else 2**bits - 1
+    white = max(tags.get(_TAG.MaxSampleValue, (white,))[0], 1)
+    grey = _bytes(levels, white if levels.max() < 2 * white else float(levels.max()))
+    return 255 - grey if tags.get(_TAG.PhotometricInterpretation) == 0 else grey
+
+
+def _white_of(levels: NDArray[Any]) -> float:
+    """Floats run to about 1, which resizing may overshoot, or to 255."""
+    return 1 if levels.dtype.kind == "f" and levels.max() < 2 else 255
+
+
+def _bytes(levels: NDArray[np.float32], white: float) -> Pixels:
+    return np.asarray(cv2.convertScaleAbs(levels, alpha=255 / white), np.uint8)

@@ -121,8 +121,8 @@ class Recognizer:
     def identify(self, photo: Source | Photo, framing: Framing = "auto") -> list[Match]:
         """One match for each face in a photo, which is anything that `read_photo` reads."""
         shape = self.shape
-        faces = find_faces(photo if isinstance(photo, Photo) else read_photo(photo), shape, framing)
-        matches = self.match([face.crop for face in faces])
+        faces = find_faces(photo if isinstance(photo, Photo) else read_photo(photo), framing)
+        matches = self.match([face.image(shape) for face in faces])
         return [replace(match, box=face.box) for match, face in zip(matches, faces, strict=True)]
 
     def match(self, crops: ArrayLike) -> list[Match]:

@@ -13,11 +13,12 @@ import numpy as np
 from facecore.arrays import Floats, Indices, Pixels, Shape
 from facecore.data.bundled import bundled
 from facecore.data.dataset import Dataset
+from facecore.data.face import STANDARD_SHAPE
 from facecore.linalg.neighbors import unit_rows
 from facecore.linalg.pca import Numbers
 from facecore.methods import METHODS, Settings
 from facecore.methods.features import describe
-from facecore.photos.alignment import STANDARD_SHAPE, aligned
+from facecore.photos.alignment import aligned
 from facecore.photos.images import resized
 from facecore.photos.refinement import bundled_poses
 from facecore.recognition.gallery import Background, numbered

@@ -27,7 +27,7 @@ def centre(face):
 
 
 def is_whole(photo, finder):
-    faces = each_face(photo, (112, 92), "auto", finder)
+    faces = each_face(photo, "auto", finder)
     return [face.box for face in faces] == [(0, 0, *photo.pixels.shape[::-1])]
 
 
@@ -105,7 +105,7 @@ def test_boxes_are_in_the_pixels_of_the_original(finder):
 
 def test_other_shapes_cover_the_standard_crop(finder):
     photo = Photo(scene((0, 320, 240, 3)))
-    standard, square = (find_faces(photo, shape)[0].crop for shape in ((112, 92), (300, 300)))
+    standard, square = (find_faces(photo)[0].image(shape) for shape in ((112, 92), (300, 300)))
     assert square.shape == (300, 300)
     assert difference(resized(square, (92, 92)), standard[10:102]) < 2
 
@@ -150,10 +150,9 @@ def test_framing_overrides_the_rule(faces):
     assert find_faces(Photo(scene()), framing="crop")[0].box == (0, 0, 640, 480)
 
 
-@pytest.mark.parametrize("options", [{"shape": (0, 5)}, {"shape": (301, 92)}, {"framing": "x"}])
-def test_bad_options_are_refused(options):
-    with pytest.raises(FacecoreError):
-        find_faces(Photo(scene()), **options)
+def test_an_unknown_framing_is_refused():
+    with pytest.raises(FacecoreError, match="auto, crop or detect"):
+        find_faces(Photo(scene()), "x")
 
 
 def test_threads_get_their_own_answers(finder):
@@ -166,6 +165,11 @@ def test_threads_get_their_own_answers(finder):
 def test_a_manual_crop_is_the_box(faces):
     photo = Photo(scene((7, 146, 256, 1)), scale=2)
     assert np.array_equal(manual_face(photo, (200, 400, 184, 224)).crop, faces.images[7])
+
+
+def test_a_manual_frame_turns_to_a_photo_that_lies_sideways(faces):
+    photo = Photo(np.rot90(scene((7, 146, 256, 1)), -1).copy())
+    assert difference(manual_face(photo, (178, 90, 92, 112), 90).crop, faces.images[7]) < 0.1
 
 
 @given(st.tuples(*[st.integers(-50, 400)] * 4))

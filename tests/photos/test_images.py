@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 from contextlib import suppress
 
 import cv2
@@ -33,7 +36,6 @@ def test_every_format_is_known_by_its_content(kind):
         (IMAGE.convert("P"), "PNG"),
         (PICTURE.astype(np.uint16) * 257, "PNG"),
         (PICTURE.astype(np.uint16) * 257, "PPM"),
-        (PICTURE.astype(np.uint16) * 16, "TIFF"),
         ((PICTURE.astype(np.uint16) * 257).astype(">u2"), "TIFF"),
         (PICTURE.astype(np.float32) / 255, "TIFF"),
     ],
@@ -64,6 +66,48 @@ def test_a_48_megapixel_photo_is_reduced(kind):
     photo = read_photo(encoded(IMAGE.resize((8000, 6000), Image.Resampling.NEAREST), kind))
     assert 1600 <= photo.pixels.shape[1] <= 2000
     assert photo.scale * photo.pixels.shape[1] == 8000
+
+
+def test_a_phones_200_megapixel_jpeg_is_read():
+    photo = read_photo(encoded(IMAGE.resize((16320, 12240), Image.Resampling.NEAREST), "JPEG"))
+    assert photo.pixels.shape == (1530, 2040)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF", "PPM"])
+def test_a_dark_16_bit_photo_stays_dark(kind):
+    dark = PICTURE.astype(np.uint16) * 16
+    assert difference(read_photo(encoded(dark, kind)).pixels, dark / 257) < 0.5
+
+
+def test_a_deep_tiff_says_where_its_white_is():
+    deep = PICTURE.astype(np.uint16)
+    for content in (
+        encoded(deep * 16, "TIFF", tiffinfo={ExifTags.Base.MaxSampleValue: 4080}),
+        encoded(~(deep * 257), "TIFF", tiffinfo={ExifTags.Base.PhotometricInterpretation: 0}),
+    ):
+        assert difference(read_photo(content).pixels, PICTURE) == 0
+
+
+def test_a_pipe_and_a_bytearray_are_read():
+    content = png_bytes(PICTURE[:40])
+    reader, writer = os.pipe()
+    with open(writer, "wb") as file:  # noqa: PTH123
+        file.write(content)
+    with open(reader, "rb") as pipe:  # noqa: PTH123
+        for source in (pipe, bytearray(content)):
+            assert np.array_equal(read_photo(source).pixels, PICTURE[:40])
+
+
+def test_reading_heif_leaves_pillow_as_it_was(tmp_path):
+    (tmp_path / "a.heic").write_bytes(encoded(IMAGE, "HEIF"))
+    program = """
+from PIL import Image
+guard = Image.MAX_IMAGE_PIXELS
+from facecore.photos.images import read_photo
+assert read_photo(__import__("sys").argv[1]).pixels.shape == (128, 160)
+assert Image.MAX_IMAGE_PIXELS == guard and "HEIF" not in Image.OPEN
+"""
+    subprocess.run([sys.executable, "-c", program, tmp_path / "a.heic"], check=True)
 
 
 def test_paths_files_and_arrays_are_alike(tmp_path):

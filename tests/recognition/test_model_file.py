@@ -15,6 +15,7 @@ from facecore.errors import FacecoreError
 from facecore.methods import METHODS
 from facecore.photos.images import png_bytes, resized
 from facecore.recognition.recognizer import Recognizer
+from tests.samples import assert_same_answers
 
 # Format 1, for ever: the first five photos of the first twelve bundled people, at 23x28.
 MODELS = Path(__file__).parent / "format_1"
@@ -51,7 +52,7 @@ def test_a_saved_model_gives_the_same_answers(small, tmp_path, method):
     saved.fit(named).save(tmp_path / "no extension")
     loaded = Recognizer.load(tmp_path / "no extension")
     assert (loaded.settings, loaded.false_accept_rate) == (saved.settings, 0.05)
-    assert loaded.match(small.images[25:35]) == saved.match(small.images[25:35])
+    assert_same_answers(loaded.match(small.images[25:35]), saved.match(small.images[25:35]))
     assert [file.name for file in tmp_path.iterdir()] == ["no extension"]
 
 

@@ -10,6 +10,7 @@ from facecore.data.dataset import Dataset
 from facecore.errors import FacecoreError
 from facecore.methods import METHODS
 from facecore.recognition.recognizer import Recognizer
+from tests.samples import assert_same_answers
 
 TRAINING = np.arange(400) % 10 < 7
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -137,7 +138,8 @@ def test_threads_share_a_read_only_recognizer(faces, fitted):
     recognizer, batches = fitted["local"], np.split(faces.images[:80], 8)
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(recognizer.match, batches))
-    assert together == [recognizer.match(batch) for batch in batches]
+    for shared, batch in zip(together, batches, strict=True):
+        assert_same_answers(shared, recognizer.match(batch))
     with pytest.raises(ValueError, match="read-only"):
         recognizer.gallery.components[0] = 0
 

@@ -107,7 +107,7 @@ def mend(workspace: Workspace, *, of_people: bool = False) -> None:
         left = (width - tall * aspect) * st.slider("Left to right", 0, 100, 50, format="%d%%") / 100
         top = (height - tall) * st.slider("Top to bottom", 0, 100, 50, format="%d%%") / 100
         box = round(left), round(top), max(round(tall * aspect), 1), max(round(tall), 1)
-        face = manual_face(photo, box, STANDARD_SHAPE)
+        face = manual_face(photo, box)
         st.caption(
             "This frame looks like a face."
             if looks_like_face(face.crop)

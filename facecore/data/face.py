@@ -1,0 +1,112 @@
+"""The Face record: all that is kept of a photo. Every working image derives from it."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, PngImagePlugin
+
+from facecore.arrays import Pixels, Shape
+
+Box = tuple[int, int, int, int]  # x, y, width, height, in the upright original's pixels
+
+STANDARD_SHAPE = HEIGHT, WIDTH = (112, 92)  # the framing of the AT&T faces
+KEPT_SHAPE = (128, 112)  # the same with a margin, in the same pixels
+MOST_DETAIL = 53 / 16  # times that size, which makes the standard framing 305 pixels wide
+QUALITY = 95
+# Files that hold a face say so, with their size. So the mark lapses if an editor changes that.
+CROP_MARK, ALIGNED_MARK = "facecore crop", "facecore face"
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """One face. Its file and its person stand beside it in a Dataset.
+
+    picture : a JPEG of the aligned face with a margin, or the own values of a ready-made crop.
+    box : where it was in the photo.
+    measured : what is slow to measure in it. It lives and goes with the face.
+    """
+
+    picture: bytes | NDArray[Any] = field(repr=False)
+    box: Box
+    measured: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of_crop(cls, pixels: NDArray[Any]) -> "Face":
+        return cls(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))
+
+    @classmethod
+    def of_aligned(cls, pixels: Pixels, box: Box) -> "Face":
+        """From a picture that spans `KEPT_SHAPE`, at any size."""
+        buffer, image = io.BytesIO(), Image.fromarray(pixels)
+        image.save(buffer, "JPEG", quality=QUALITY, comment=f"{ALIGNED_MARK} {size_text(image)}")
+        return cls(buffer.getvalue(), box)
+
+    @property
+    def ready_made(self) -> bool:
+        return not isinstance(self.picture, bytes)
+
+    @property
+    def nbytes(self) -> int:
+        """Of the picture alone."""
+        return len(self.picture) if isinstance(self.picture, bytes) else self.picture.nbytes
+
+    @property
+    def crop(self) -> Pixels:
+        """The grey working image at the standard size."""
+        return self.image(STANDARD_SHAPE)
+
+    def pixels(self) -> NDArray[Any]:
+        """All that is kept, margin included: (height, width), with a last axis of RGB if colour."""
+        if isinstance(self.picture, bytes):
+            return np.asarray(Image.open(io.BytesIO(self.picture)))
+        return self.picture
+
+    def image(self, shape: Shape, *, colour: bool = False) -> NDArray[Any]:
+        """The working image: without the margin, scaled to cover `shape`, trimmed to the centre."""
+        if isinstance(self.picture, bytes):
+            image: Image.Image = Image.open(io.BytesIO(self.picture))
+            image.draft("RGB" if colour else "L", None)
+            detail = image.height / KEPT_SHAPE[0]
+            pixels = _covering(image, (HEIGHT * detail, WIDTH * detail), shape)
+        elif self.picture.ndim == 3 and not colour:
+            pixels = resized(np.asarray(Image.fromarray(self.picture).convert("L")), shape)
+        else:
+            pixels = resized(self.picture, shape)
+        return np.dstack([pixels] * 3) if colour and pixels.ndim == 2 else pixels
+
+    def portrait(self, height: int) -> Pixels:
+        """For showing to people: RGB, in the proportions of the standard framing."""
+        return self.image((height, round(height * WIDTH / HEIGHT)), colour=True)
+
+    def file_bytes(self) -> bytes:
+        """A marked JPEG, or PNG for a ready-made crop, which loads back as this very face."""
+        if isinstance(self.picture, bytes):
+            return self.picture
+        buffer, image = io.BytesIO(), Image.fromarray(self.picture)
+        notes = PngImagePlugin.PngInfo()
+        notes.add_text(CROP_MARK, size_text(image))
+        image.save(buffer, "PNG", pnginfo=notes, compress_level=1)
+        return buffer.getvalue()
+
+
+def size_text(image: Image.Image) -> str:
+    return f"{image.width}x{image.height}"
+
+
+def resized(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
+    """Scale to cover `shape` and trim to the centre, so that proportions are kept."""
+    if image.shape[:2] == tuple(shape):
+        return image
+    return _covering(Image.fromarray(image), (image.shape[0], image.shape[1]), shape)
+
+
+def _covering(image: Image.Image, middle: tuple[float, float], shape: Shape) -> NDArray[Any]:
+    """The largest part of the image's `middle`, a height and a width, that has this shape."""
+    step = min(middle[0] / shape[0], middle[1] / shape[1])
+    left = max(image.width - step * shape[1], 0) / 2
+    top = max(image.height - step * shape[0], 0) / 2
+    box = (left, top, image.width - left, image.height - top)
+    return np.asarray(image.resize(shape[::-1], Image.Resampling.BICUBIC, box))
