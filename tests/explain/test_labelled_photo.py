@@ -26,3 +26,11 @@ def test_a_face_that_fills_its_photo_is_labelled_below_it():
     drawn = np.asarray(labelled(photo, [((0, 0, 1280, 1280), "Ana María 李雷 " * 20)], scale=2))
     assert (drawn[4:636, 4:636] == 90).all()
     assert (drawn[640:].max(axis=2) < 60).any()
+
+
+def test_nothing_is_drawn_on_a_face_in_a_crowd():
+    boxes = [(x, y, 90, 90) for x in range(0, 540, 100) for y in range(0, 300, 100)]
+    photo = np.full((300, 640), 90, np.uint8)
+    drawn = np.asarray(labelled(photo, [(box, "A rather long name") for box in boxes]))
+    assert all((drawn[y + 3 : y + 87, x + 3 : x + 87] == 90).all() for x, y, _, _ in boxes)
+    assert len(drawn) > 400
