@@ -12,7 +12,7 @@ from benchmarks.protocols import DATA, DETECTORS, using
 from benchmarks.timing import fastest, table
 from facecore.photos.cascade import CASCADE
 from facecore.photos.cropping import STANDARD_SHAPE, find_faces
-from facecore.photos.downloads import yunet_model
+from facecore.photos.downloads import YUNET
 from facecore.photos.images import read_photo
 
 SETS = {
@@ -76,7 +76,7 @@ def detection_table() -> str:
 
 def _plain_detector() -> Callable[[np.ndarray], np.ndarray]:
     """The detector at work, with OpenCV's default settings, from a colour photo to boxes."""
-    model = yunet_model()
+    model = YUNET.content()
     if model is None:
         return cv2.CascadeClassifier(CASCADE).detectMultiScale
     weights, no_config = np.frombuffer(model, np.uint8), np.empty(0, np.uint8)

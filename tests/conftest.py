@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from facecore.data.bundled import bundled
 
 ROOT = Path(__file__).parents[1]
-YUNET_FOLDER = ROOT / ".models"
+MODELS = ROOT / ".models"
 
 settings.register_profile(
     "seeded",
@@ -42,8 +42,9 @@ def builtin(monkeypatch, no_models):
 
 @pytest.fixture
 def yunet(monkeypatch):
-    require(any(YUNET_FOLDER.glob("*.onnx")), "no YuNet file in .models; `make test` fetches it")
-    monkeypatch.setenv("FACECORE_MODELS", str(YUNET_FOLDER))
+    """Both networks: YuNet finds faces, and SFace describes them."""
+    require(len([*MODELS.glob("*.onnx")]) == 2, "no networks in .models; `make test` fetches them")
+    monkeypatch.setenv("FACECORE_MODELS", str(MODELS))
 
 
 @pytest.fixture(scope="session")

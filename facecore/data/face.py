@@ -24,7 +24,8 @@ CROP_MARK, ALIGNED_MARK = "facecore crop", "facecore face"
 class Face:
     """One face. Its file and its person stand beside it in a Dataset.
 
-    picture : a JPEG of the aligned face with a margin, or the own values of a ready-made crop.
+    picture : a JPEG of the aligned face with a margin, or the own values of a ready-made crop:
+        bytes, grey or RGB, or grey floats of any range.
     box : where it was in the photo.
     measured : what is slow to measure in it. It lives and goes with the face.
     """
@@ -64,6 +65,14 @@ class Face:
             return np.asarray(Image.open(io.BytesIO(self.picture)))
         return self.picture
 
+    def levels(self, *, colour: bool = False) -> Pixels:
+        """The same from 0 to 255 whatever its own values are, and grey unless asked for colour."""
+        pixels = self.pixels()
+        if pixels.dtype != np.uint8:
+            pixels = pixels - min(pixels.min(), 0)
+            pixels = (pixels * (255 / (pixels.max() or 1))).round().astype(np.uint8)
+        return _with_colour(pixels) if colour else _without_colour(pixels)
+
     def image(self, shape: Shape, *, colour: bool = False) -> NDArray[Any]:
         """The working image: without the margin, scaled to cover `shape`, trimmed to the centre."""
         if isinstance(self.picture, bytes):
@@ -71,24 +80,33 @@ class Face:
             image.draft("RGB" if colour else "L", None)
             detail = image.height / KEPT_SHAPE[0]
             pixels = _covering(image, (HEIGHT * detail, WIDTH * detail), shape)
-        elif self.picture.ndim == 3 and not colour:
-            pixels = resized(np.asarray(Image.fromarray(self.picture).convert("L")), shape)
         else:
-            pixels = resized(self.picture, shape)
-        return np.dstack([pixels] * 3) if colour and pixels.ndim == 2 else pixels
+            pixels = resized(self.picture if colour else _without_colour(self.picture), shape)
+        return _with_colour(pixels) if colour else pixels
 
     def portrait(self, height: int) -> Pixels:
         """For showing to people: RGB, in the proportions of the standard framing."""
-        return self.image((height, round(height * WIDTH / HEIGHT)), colour=True)
+        shown = Face.of_crop(self.levels(colour=True)) if self.ready_made else self
+        return shown.image((height, round(height * WIDTH / HEIGHT)), colour=True)
+
+    @property
+    def suffix(self) -> str:
+        """Of the file that `file_bytes` gives."""
+        if isinstance(self.picture, bytes):
+            return "jpg"
+        return "png" if self.picture.dtype == np.uint8 else "tiff"
 
     def file_bytes(self) -> bytes:
-        """A marked JPEG, or PNG for a ready-made crop, which loads back as this very face."""
+        """A marked image file, which loads back as this very face."""
         if isinstance(self.picture, bytes):
             return self.picture
         buffer, image = io.BytesIO(), Image.fromarray(self.picture)
-        notes = PngImagePlugin.PngInfo()
-        notes.add_text(CROP_MARK, size_text(image))
-        image.save(buffer, "PNG", pnginfo=notes, compress_level=1)
+        if self.suffix == "tiff":
+            image.save(buffer, "TIFF", description=f"{CROP_MARK} {size_text(image)}")
+        else:
+            notes = PngImagePlugin.PngInfo()
+            notes.add_text(CROP_MARK, size_text(image))
+            image.save(buffer, "PNG", pnginfo=notes, compress_level=1)
         return buffer.getvalue()
 
 
@@ -101,6 +119,14 @@ def resized(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     if image.shape[:2] == tuple(shape):
         return image
     return _covering(Image.fromarray(image), (image.shape[0], image.shape[1]), shape)
+
+
+def _with_colour(pixels: NDArray[Any]) -> NDArray[Any]:
+    return np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels
+
+
+def _without_colour(pixels: NDArray[Any]) -> NDArray[Any]:
+    return pixels if pixels.ndim == 2 else np.asarray(Image.fromarray(pixels).convert("L"))
 
 
 def _covering(image: Image.Image, middle: tuple[float, float], shape: Shape) -> NDArray[Any]:

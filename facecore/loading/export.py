@@ -29,8 +29,7 @@ def dataset_zip(dataset: Dataset) -> bytes:
             dataset.faces, map(folder_name, dataset.labels.tolist()), strict=True
         ):
             counts[folder] += 1
-            suffix = "png" if face.ready_made else "jpg"
-            yield f"{folder}/{folder}_{counts[folder]}.{suffix}", face.file_bytes()
+            yield f"{folder}/{folder}_{counts[folder]}.{face.suffix}", face.file_bytes()
 
     return zipped(files())
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from facecore.arrays import Pixels
 from facecore.photos.alignment import Pose, middle
 from facecore.photos.cascade import Cascade
-from facecore.photos.downloads import yunet_model
+from facecore.photos.downloads import YUNET
 from facecore.photos.yunet import YuNet
 
 
@@ -25,8 +25,8 @@ class Detector(Protocol):
 
 
 def detector() -> Detector:
-    """YuNet where its file is there, and otherwise the built-in detector."""
-    return _detector(yunet_model())
+    """YuNet where its file can be had, and otherwise the built-in detector."""
+    return _detector(YUNET.content())
 
 
 @cache

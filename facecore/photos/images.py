@@ -174,6 +174,8 @@ def _photo(image: Image.Image, content: bytes = b"") -> Photo:
     photo = Photo(grey, max(width, height) / max(plain.size), rgb)
     if image.info.get(CROP_MARK) == mark:
         return photo._replace(stored=Face.of_crop(pixels))
+    if image.mode == "F" and _tags(image).get(_TAG.ImageDescription) == f"{CROP_MARK} {mark}":
+        return photo._replace(stored=Face.of_crop(np.nan_to_num(np.asarray(image))))
     if content and image.info.get("comment") == f"{ALIGNED_MARK} {mark}".encode() and not turn:
         return photo._replace(stored=Face(content, (0, 0, width, height)))
     return photo
@@ -208,12 +210,16 @@ def _grey_or_rgb(image: Image.Image) -> Image.Image:
 def _from_deep(image: Image.Image) -> Pixels:
     """Grey levels of more than 8 bits, with white where the file says that it is."""
     levels = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0).clip(0)
-    tags = getattr(image, "tag_v2", {})  # of a TIFF
+    tags = _tags(image)
     bits = min(tags.get(_TAG.BitsPerSample, (16,))[0], 16)
     white = _white_of(levels) if image.mode == "F" else 2**bits - 1
     white = max(tags.get(_TAG.MaxSampleValue, (white,))[0], 1)
     grey = _bytes(levels, white if levels.max() < 2 * white else float(levels.max()))
     return 255 - grey if tags.get(_TAG.PhotometricInterpretation) == 0 else grey
+
+
+def _tags(image: Image.Image) -> Any:
+    return getattr(image, "tag_v2", {})  # only a TIFF has them
 
 
 def _white_of(levels: NDArray[Any]) -> float:
