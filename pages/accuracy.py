@@ -26,24 +26,11 @@ elif not len(workspace.split().test):
         "Every photo is a training photo. In the sidebar, train on fewer.", icon=":material/tune:"
     )
 else:
-    left, right = st.columns([5, 1], gap="medium")
-    tabs = left.tabs(list(VIEWS), key="view", on_change="rerun", bind="query-params")
-    with right:
-        st.markdown("**For eigenfaces**")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         neighbors = controls.neighbours()
-        metric = st.selectbox(
-            "Distance", [m.title() for m in METRICS], key="distance", bind="query-params"
-        )
-        skip = st.number_input(
-            "Drop the first components",
-            0,
-            10,
-            key="drop",
-            bind="query-params",
-            help="They often hold the lighting, and not the person.",
-        )
-    study = accuracy.Study(workspace, neighbors, metric.lower(), skip)
-    for tab, view in zip(tabs, VIEWS.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(study)
+        metric = controls.menu("Distance", [m.title() for m in METRICS], "distance", width=130)
+        about = "They often hold the lighting, and not the person."
+        skip = controls.number("Drop the first", "drop", 0, 10, 0, help=about, width=130)
+    title, tab = controls.tabs(list(VIEWS), "view")
+    with tab:
+        VIEWS[title](accuracy.Study(workspace, neighbors, metric.lower(), skip))

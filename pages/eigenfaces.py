@@ -61,7 +61,7 @@ with right:
     )
 
 with left:
-    index = st.number_input("Eigenface", 1, len(shares), key="eigenface", bind="query-params") - 1
+    index = controls.count("Eigenface", "eigenface", len(shares)) - 1
     order = train[models.weights(workspace)[train, index].argsort()]
     enlarged = pictures.signed_picture(model.components_[index], faces.shape, colour=colour)
     show.flanked(
@@ -70,7 +70,12 @@ with left:
         Tile(faces.images[order[-1]], "Most of it", faces.labels[order[-1]]),
     )
     st.markdown("**The mean face, moved along it** by standard deviations")
-    moved = pictures.along_component(model, index, DEVIATIONS, faces.shape)
+    moved = pictures.along(
+        model.mean_,
+        model.explained_variance_[index] ** 0.5 * model.components_[index],
+        DEVIATIONS,
+        faces.shape,
+    )
     show.tiles(
         [
             Tile(face, f"{step:+} σ" if step else "mean")

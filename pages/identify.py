@@ -26,7 +26,7 @@ with right:
 asking = identify.Asking(workspace, method, neighbors, rate)
 answered = identify.uploads_answered(asking)
 # After an upload with no face, a test photo's name would be taken for its answer.
-if not answered or pick.file or "identify" in workspace.visitor.chosen:
+if not answered or pick.file or "identify" in workspace.visitor.view:
     with verdict:
         identify.group_photo(answered, pick)
         match = identify.verdict(asking, pick)
@@ -34,13 +34,7 @@ if not answered or pick.file or "identify" in workspace.visitor.chosen:
         identify.nearest_photos(asking, pick, match)
 identify.table(answered)
 
-stress = st.expander(
-    "Stress this photo",
-    icon=":material/flare:",
-    key="stress",
-    on_change="rerun",
-    bind="query-params",
-)
+stress = controls.expander("Stress this photo", "stress", icon=":material/flare:")
 if stress.open:
     with stress:
         identify.under_stress(asking, pick)

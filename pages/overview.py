@@ -21,7 +21,7 @@ left, right = st.columns([4, 6], gap="large")
 
 with left:
     equation = st.container()
-    pick = picker.pick(workspace, "Face", "overview")
+    pick = picker.pick(workspace, "Face")
     photo = models.prepared(workspace, pick.image)
     difference = pictures.signed_picture(photo.ravel() - models.mean(workspace), faces.shape)
     with equation:

@@ -59,7 +59,7 @@ with right:
             components.download("Download as a zip", "people.zip", partial(dataset_zip, people))
             sidebar.forget_button("people")
         names = sorted(people.people, key=lambda name: name != visitor.newest)
-        page = controls.paged(len(names), PEOPLE_A_PAGE, f"people_page {visitor.upload_round}")
+        page = controls.paged(len(names), PEOPLE_A_PAGE, f"private page {visitor.upload_round}")
         for person in names[page]:
             card(visitor, people, np.flatnonzero(people.labels == person).tolist())
     else:

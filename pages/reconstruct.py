@@ -16,7 +16,7 @@ model = models.face_space(workspace)
 left, right = st.columns([5, 2], gap="large")
 
 with right:
-    pick = picker.pick(workspace, "Face", "main")
+    pick = picker.pick(workspace, "Face")
     trained = pick.photo is not None and pick.photo in workspace.split().train
     st.caption(
         "The eigenfaces were made from this photo, so enough of them bring it back exactly."

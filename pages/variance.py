@@ -1,9 +1,9 @@
 import streamlit as st
 
 from facecore.explain import wording
-from facecore.ui import models, sidebar
+from facecore.ui import models
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import charts
+from facecore.ui.widgets import charts, controls
 
 workspace = open_page(
     "Variance",
@@ -14,16 +14,16 @@ shares = model.explained_variance_ratio_
 chosen = min(workspace.components, len(shares))
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    target = st.slider(
-        "Variance target", 50, 100, 90, format="%d%%", key="target", bind="query-params"
-    )
+    target = controls.slider("Variance target", "target", 50, 100, 90, format="%d%%")
     needed = model.components_for(target / 100)
     count = needed or len(shares)
-    if st.button(
-        f"Use {wording.counted(count, 'component')}", type="primary", disabled=count == chosen
-    ):
-        sidebar.change(components=count)
-        st.rerun()
+    st.button(
+        f"Use {wording.counted(count, 'component')}",
+        type="primary",
+        disabled=count == chosen,
+        on_click=workspace.visitor.view.set,
+        args=("components", count),
+    )
 st.markdown(
     f"**{target}%** of the variance takes **{wording.counted(count, 'component')}**."
     if needed
@@ -35,7 +35,7 @@ with left:
     charts.cumulative(shares, chosen, target / 100)
 with right:
     chart = st.container()
-    log = st.toggle("Logarithmic scale", key="log", bind="query-params")
+    log = controls.toggle("Logarithmic scale", "log")
     with chart:
         charts.scree(shares, chosen, log)
 

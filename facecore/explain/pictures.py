@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw
 
-from facecore.arrays import Floats, Pixels, Shape
+from facecore.arrays import Floats, Indices, Pixels, Shape
 from facecore.photos.images import png_bytes
 
 if TYPE_CHECKING:
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
 RESIDUAL_GAIN = 2
+BLUE_GREY_YELLOW = np.array(
+    [[0, 34, 78], [66, 78, 108], [124, 123, 120], [188, 175, 111], [254, 232, 56]]
+)
 BLUE_WHITE_ORANGE = np.array(
     [[8, 64, 129], [78, 154, 208], [247, 247, 245], [240, 160, 50], [140, 60, 4]]
 )
@@ -28,10 +31,21 @@ def signed_picture(values: Floats, shape: Shape, *, colour: bool = False) -> Pix
     """Values around zero at full contrast. Zero is mid grey, or white between blue and orange."""
     reach = np.abs(values).max() or 1
     levels = as_picture(127.5 + values * (127.5 / reach), shape)
-    if not colour:
-        return levels
-    stops = np.linspace(0, 255, len(BLUE_WHITE_ORANGE))
-    palette = np.stack([np.interp(np.arange(256), stops, c) for c in BLUE_WHITE_ORANGE.T], axis=1)
+    return _coloured(levels, BLUE_WHITE_ORANGE) if colour else levels
+
+
+def heat_picture(shares: Floats) -> tuple[Pixels, float, float]:
+    """A table of shares in colour, and the shares at the two ends of the scale."""
+    high = float(shares.max())
+    # The few worst settings would take all the colours.
+    low = min(float(np.quantile(shares, 0.08)), high - 0.05)
+    levels = as_picture(255 * (shares - low) / (high - low), (len(shares), shares.shape[1]))
+    return _coloured(levels, BLUE_GREY_YELLOW), max(low, 0), high
+
+
+def _coloured(levels: Pixels, colours: Indices) -> Pixels:
+    stops = np.linspace(0, 255, len(colours))
+    palette = np.stack([np.interp(np.arange(256), stops, c) for c in colours.T], axis=1)
     return palette.astype(np.uint8)[levels]
 
 
@@ -42,17 +56,15 @@ def reconstructions(model: "Eigenfaces", photo: Pixels, counts: Sequence[int]) -
     return [as_picture(row, photo.shape) for row in model.inverse_transform(weights * kept)]
 
 
-def along_component(
-    model: "Eigenfaces", index: int, deviations: Sequence[int], shape: Shape
-) -> list[Pixels]:
-    """The mean face, moved along one component by these numbers of standard deviations."""
-    step = np.sqrt(model.explained_variance_[index]) * model.components_[index]
-    return [as_picture(model.mean_ + count * step, shape) for count in deviations]
+def along(mean: Floats, step: Floats, counts: Sequence[int], shape: Shape) -> list[Pixels]:
+    """The mean face, moved by these numbers of steps."""
+    return [as_picture(mean + count * step, shape) for count in counts]
 
 
 def build_up_counts(last: int) -> list[int]:
     """Counts from 0 to `last` in growing steps, since early components change a face the most."""
-    return sorted({0, *np.geomspace(1, max(last, 1), 48).round().astype(int).tolist()})
+    steps = np.geomspace(1, last, 48).round().astype(int).tolist() if last else []
+    return sorted({0, *steps})
 
 
 def build_up_gif(model: "Eigenfaces", photo: Pixels, last: int) -> bytes:
@@ -69,7 +81,7 @@ def build_up_gif(model: "Eigenfaces", photo: Pixels, last: int) -> bytes:
         )
         frames.append(frame)
     buffer = io.BytesIO()
-    durations = [700, *[120] * (len(frames) - 2), 1500]
+    durations = [700, *[120] * (len(frames) - 2), 1500][-len(frames) :]
     frames[0].save(
         buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )

@@ -5,10 +5,10 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from facecore.errors import FacecoreError
 from facecore.ui import sidebar
@@ -24,13 +24,14 @@ class Entry(NamedTuple):
     title: str
     icon: str
     invitation: str
+    least_components: int = 1
 
 
 PAGES = [
     Entry("See", "overview", "Overview", "grid_view", "start again with the photos"),
     Entry("See", "variance", "Variance", "show_chart", "how many components matter?"),
     Entry("See", "eigenfaces", "Eigenfaces", "face", "see the components as faces"),
-    Entry("Play", "reconstruct", "Reconstruct", "auto_fix_high", "rebuild a face from them"),
+    Entry("Play", "reconstruct", "Reconstruct", "auto_fix_high", "rebuild a face from them", 0),
     Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
     Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face"),
     Entry("Recognise", "people", "People", "group_add", "add your own people"),
@@ -43,34 +44,42 @@ _log = logging.getLogger("facecore")
 
 
 def run() -> None:
+    visitor = Visitor.current()
+    if not visitor.page or streamlit_private.came_through_history():
+        visitor.view.follow(st.query_params.to_dict())
+    # Before `st.navigation`, so that turning the page makes one step in the browser's history.
+    st.query_params.from_dict(visitor.view.link())
+
     st.set_page_config(page_icon=show.ICON, layout="wide")
-    _redraw_on_reconnection()
     st.logo(show.LOGO, icon_image=show.ICON, size="large")
     groups: dict[str, list[st.Page]] = {}
     for entry in PAGES:
         groups.setdefault(entry.group, []).append(_page(entry))
     page = st.navigation(groups, expanded=True)
     entry = next(entry for entry in PAGES if entry.title == page.title)
-
-    visitor = Visitor.current()
-    link = {} if visitor.page else st.query_params.to_dict()
     if visitor.page != page.title:
         streamlit_private.free_uploads()
         visitor.before_edit = None
     visitor.page = page.title
-    storage, status = st.container(), st.empty()
+
+    with (storage := st.container()):
+        _redraw_on_reconnection()
+    status, notices = st.empty(), st.empty()
     with _guard(visitor):
         uploads.finish(visitor, status)
         with storage:
             browser_store.keep()
-        workspace = sidebar.draw(visitor, status, link)
-        _draw(page, workspace, link)
+        _draw(page, sidebar.draw(visitor, status, entry.least_components))
+    _tell(visitor, notices)
+    if visitor.view.link() != st.query_params.to_dict():
+        st.query_params.from_dict(visitor.view.link())
 
     following = PAGES[(PAGES.index(entry) + 1) % len(PAGES)]
     label = f"**Next: {following.invitation}**"
     st.page_link(
         _page(following), label=label, icon=":material/arrow_forward:", icon_position="right"
     )
+    streamlit_private.drop_private_widgets()
     housekeeping.start()
 
 
@@ -103,28 +112,26 @@ def _page(entry: Entry) -> st.Page:
     )
 
 
-def _draw(page: st.Page, workspace: Workspace, link: dict[str, str]) -> None:
-    visitor = workspace.visitor
-    # A callback may have changed what the frame shows or keeps.
-    if visitor.unsaved or visitor.changes or visitor.job:
-        st.rerun()
-    notices = st.empty()
-    _run.workspace = replace(workspace, status=st.empty())
+def _draw(page: st.Page, workspace: Workspace) -> None:
+    _run.workspace = workspace
     try:
-        with _guard(visitor):
-            page.run()
+        page.run()
     finally:
         _run.workspace = None
-    if notes := [*sidebar.link_problems(link), *visitor.notices]:
-        notices.info(" ".join(notes), icon=":material/info:")
+
+
+def _tell(visitor: Visitor, place: DeltaGenerator) -> None:
+    notes = list(visitor.notices)
+    if refused := [f"`{name}`" for name in visitor.view.refused if name.isidentifier()]:
+        notes.insert(0, f"The value for {', '.join(refused)} made no sense here, so it was reset.")
     if visitor.problem:
-        with notices:
+        with place:
             show.problem(visitor.problem)
+    elif notes:
+        place.info(" ".join(notes), icon=":material/info:")
     for text in visitor.toasts:
         st.toast(text)
-    visitor.notices, visitor.toasts, visitor.problem = [], [], ""
-    link.clear()
-    streamlit_private.drop_private_widgets()
+    visitor.notices, visitor.toasts, visitor.problem, visitor.view.refused = [], [], "", []
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The settings that all pages share. They survive a page switch, and stand in the URL."""
+"""The settings that all pages share."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,70 +6,51 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from facecore.arrays import Shape
+from facecore.data.splits import DEFAULT_RATIO, SplitPlan
+from facecore.explain.wording import counted
 from facecore.methods.eigen import DEFAULT_COMPONENTS
 from facecore.ui.state import housekeeping, served_faces, streamlit_private
 from facecore.ui.state.served_faces import ALL, MINE, SERVED
+from facecore.ui.state.view import within
 from facecore.ui.state.visitor import Visitor
-from facecore.ui.workspace import MOST_COMPONENTS, Plan, Selection, Workspace
+from facecore.ui.widgets import controls
+from facecore.ui.workspace import Selection, Workspace
 
-SIZES = {
-    f"{w}x{h}": (h, w) for w, h in [(23, 28), (46, 56), (64, 64), (92, 112), (184, 224), (300, 300)]
-}
-IN_URL: dict[str, Any] = {"bind": "query-params"}
+OWN_SIZE = "Their own"
+SIZES = [OWN_SIZE, "23x28", "46x56", "64x64", "92x112", "184x224", "300x300"]
+SHARE, NUMBER, ODD, OWN_SPLIT = "A share", "A number", "Odd photos", "The set's own"
 
 
-def draw(visitor: Visitor, status: DeltaGenerator, link: dict[str, str]) -> Workspace:
-    st.session_state.update(visitor.changes)
-    visitor.changes.clear()
+def draw(visitor: Visitor, status: DeltaGenerator, least_components: int) -> Workspace:
     served = served_faces.faces(status)
     with st.sidebar:
-        choice = st.selectbox("Faces", [ALL, SERVED, MINE], key="faces", **IN_URL)
-        count_slot = st.container()
-        with st.expander("Training and test photos"):
-            plan = _plan()
-        with st.expander("Preparation"):
-            standardize = st.toggle("Even out brightness and contrast", key="standardize", **IN_URL)
-            size = st.selectbox(
-                "Working size",
-                list(SIZES),
-                index=3,
-                key="size",
-                help="Width x height. Crops are kept at 92x112, so a larger size adds no detail.",
-                **IN_URL,
-            )
+        choice = controls.menu("Faces", [ALL, SERVED, MINE], "faces")
+        components = st.container()
+        split = st.expander("Training and test photos")
+        preparation = st.expander("Preparation")
         if visitor.people or visitor.queries:
             forget_button("sidebar")
 
     mine = None if choice == SERVED else visitor.people
     if choice == MINE and not mine:
-        count_slot.caption(
+        components.caption(
             f"You have added nobody yet, so these are the {served_faces.NAME} faces."
         )
-    selection = Selection(mine, None if mine and choice == MINE else served, SIZES[size])
+    selection = Selection(mine, None if mine and choice == MINE else served)
+    with split:
+        plan = _plan(selection.has_own_split)
+    with preparation:
+        standardize = controls.toggle("Even out brightness and contrast", "standardize")
+        selection = selection._replace(size=_size(selection.shape))
     workspace = Workspace(selection, plan, standardize, 1, visitor, status)
-    with count_slot:
-        return replace(workspace, components=_components(workspace.most_components, link))
-
-
-def change(**settings: object) -> None:
-    """Set shared controls from a page, for the next run."""
-    Visitor.current().changes.update(settings)
+    with components:
+        count = _components(least_components, workspace.most_components)
+    return replace(workspace, components=count)
 
 
 def forget_button(key: str) -> None:
     st.button("Forget my photos", icon=":material/delete:", key=f"forget {key}", on_click=_forget)
-
-
-def link_problems(link: dict[str, str]) -> list[str]:
-    """A notice if a control did not take the value that the link gave it."""
-    state = st.session_state
-    refused = [
-        f"`{key}`"
-        for key, text in link.items()
-        if key.isidentifier() and key in state and str(state[key]).casefold() != text.casefold()
-    ]
-    notice = f"This link's {', '.join(refused)} made no sense here, so it was reset."
-    return [notice] if refused else []
 
 
 def _forget() -> None:
@@ -78,38 +59,73 @@ def _forget() -> None:
     housekeeping.collect_soon()
     for key in [key for key in st.session_state if str(key).startswith("private")]:
         del st.session_state[key]
-    change(faces=ALL)
+    controls.view().drop("faces")
 
 
-def _plan() -> Plan:
-    by = st.radio("Train on", ["A share", "A number"], key="split", horizontal=True, **IN_URL)
-    ratio, per_person = 0.7, None
-    if by == "A share":
-        label = "Of each person's photos"
-        ratio = st.slider(label, 10, 100, 70, 5, "%d%%", key="train_percent", **IN_URL) / 100
+def _plan(has_own_split: bool) -> SplitPlan:
+    ways = [OWN_SPLIT] * has_own_split + [SHARE, NUMBER, ODD]
+    if controls.view().get("split", "", str) == OWN_SPLIT and not has_own_split:
+        controls.view().drop("split")
+    way = controls.menu("Train on", ways, "split")
+    if way == OWN_SPLIT:
+        st.caption("The set came with training and test photos apart.")
+        return SplitPlan()
+    if way == ODD:
+        st.caption("Each person's 1st, 3rd, 5th … photo trains, and the others test.")
+        return SplitPlan(odd_even=True)
+    if way == SHARE:
+        label, default = "Of each person's photos", round(100 * DEFAULT_RATIO)
+        percent = controls.slider(label, "train_percent", 10, 100, default, step=5, format="%d%%")
+        plan = SplitPlan(ratio=percent / 100)
     else:
-        per_person = st.number_input(
-            "Photos of each person", 1, 1000, 5, key="train_each", **IN_URL
-        )
-    seed = st.number_input(
-        "Shuffle with seed", 0, 10**6, None, placeholder="None: in order", key="seed", **IN_URL
+        each = controls.number("Photos of each person", "train_each", 1, 1000, 5)
+        plan = SplitPlan(per_person=each)
+    seed = controls.number(
+        "Shuffle with seed", "seed", 0, 10**6, None, placeholder="None: in order"
     )
-    return Plan(ratio, per_person, seed)
+    return replace(plan, seed=seed)
 
 
-def _components(most: int, link: dict[str, str]) -> int:
-    """The photos cap the count that the visitor chose. It comes back when they allow it."""
-    state = st.session_state
-    if link.get("components", "") in map(str, range(1, MOST_COMPONENTS + 1)):
-        state.wanted_components = int(link.pop("components"))
-    elif state.get("components", 0) != state.get("shown_components", 0) and "components" in state:
-        state.wanted_components = state.components
-    if most < 2:
-        return 1
-    state.shown_components = count = min(state.get("wanted_components", DEFAULT_COMPONENTS), most)
-    default = min(DEFAULT_COMPONENTS, most)
-    in_url = st.query_params.get("components", str(default))
-    if state.get("components") != count or in_url != str(count):
-        state.components = count
-    st.slider("Components", 1, most, default, key="components", **IN_URL)
+def _size(own: Shape) -> Shape | None:
+    def shape_of(text: str) -> Shape:
+        width, height = map(within(1, 10**5), text.lower().replace("×", "x").split("x"))
+        return height, width
+
+    shape = controls.view().get("size", None, shape_of)
+    text = f"{shape[1]}x{shape[0]}" if shape else OWN_SIZE
+    options = SIZES if text in SIZES else [*SIZES, text]
+
+    def menu(initial: str, **widget: Any) -> None:
+        st.selectbox(
+            "Working size",
+            options,
+            options.index(initial),
+            accept_new_options=True,
+            help="Width x height. Type any other, such as 120x150.",
+            **widget,
+        )
+
+    def write(chosen: str) -> None:
+        controls.view().set("size", None if chosen == OWN_SIZE else chosen)
+
+    controls.bound("size", text, menu, tuple(options), write)
+    st.caption(f"Their own size is {own[1]}x{own[0]}.")
+    return shape
+
+
+def _components(least: int, most: int) -> int:
+    """The view keeps the count that was asked for, so it comes back when the photos allow it."""
+    asked = controls.view().get("components", DEFAULT_COMPONENTS, within(0, float("inf")))
+    count = max(min(asked, most), least)
+    if most > least:
+        controls.bound(
+            "components",
+            count,
+            lambda initial, **widget: st.slider("Components", least, most, initial, **widget),
+            (least, most),
+        )
+    if asked < count:
+        st.caption("This page needs at least 1 component.")
+    elif most <= least or (asked > most and "components" in controls.view()):
+        st.caption(f"These training photos give {counted(most, 'component')}, and not {asked:,}.")
     return count

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Progress, Shape
 from facecore.data.dataset import Dataset
-from facecore.data.splits import Split, holdout
+from facecore.data.splits import Split, SplitPlan
 from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 from facecore.photos.images import resized
 from facecore.ui.state import jobs, served_faces
@@ -26,7 +26,19 @@ MANY_PIXELS = 10_000_000  # from here on, work is announced before it starts
 class Selection(NamedTuple):
     mine: Dataset | None
     served: Dataset | None
-    shape: Shape
+    size: Shape | None = None  # where the visitor has chosen one
+
+    @property
+    def parts(self) -> list[Dataset]:
+        return [part for part in (self.mine, self.served) if part]
+
+    @property
+    def shape(self) -> Shape:
+        return self.size or self.parts[-1].shape
+
+    @property
+    def has_own_split(self) -> bool:
+        return False
 
     @property
     def key(self) -> Hashable:
@@ -56,16 +68,10 @@ def _apart_from(mine: Dataset, served: Dataset) -> Dataset:
     return Dataset(served.images, labels, served.files, served.skipped)
 
 
-class Plan(NamedTuple):
-    ratio: float
-    per_person: int | None = None
-    seed: int | None = None
-
-
 @dataclass(frozen=True)
 class Workspace:
     selection: Selection
-    plan: Plan
+    plan: SplitPlan
     standardize: bool
     components: int
     visitor: Visitor
@@ -95,7 +101,7 @@ class Workspace:
 
     def whole(self) -> "Workspace":
         """The same faces with every photo as a training photo."""
-        return replace(self, plan=Plan(1.0))
+        return replace(self, plan=SplitPlan(ratio=1.0))
 
     def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something quick that follows from the faces, the split and `key`, and from no upload."""
@@ -113,10 +119,7 @@ class Workspace:
         return self.keep((label, key), in_turn)
 
     def split(self) -> Split:
-        ratio, per_person, seed = self.plan
-        return self.keep(
-            "split", lambda: holdout(self.faces, ratio, per_person=per_person, seed=seed)
-        )
+        return self.keep("split", lambda: self.plan.split(self.faces))
 
     def photo_labels(self) -> list[str]:
         """A different label for each photo."""

@@ -19,7 +19,8 @@ def test_all_components_bring_a_training_photo_back_and_none_give_the_mean(model
 
 
 def test_a_step_along_a_component_is_one_standard_deviation(model, faces):
-    (moved,) = pictures.along_component(model, 1, [1], faces.shape)
+    step = model.explained_variance_[1] ** 0.5 * model.components_[1]
+    (moved,) = pictures.along(model.mean_, step, [1], faces.shape)
     weights = model.transform(moved.reshape(1, -1))[0] / np.sqrt(model.explained_variance_)
     assert_allclose(weights, np.eye(29)[1], atol=0.01)
 

@@ -39,7 +39,7 @@ VIEWS = [
         for view in ("Settings", "Mistakes", "Methods", "Training photos", "Strangers")
     ),
     *(
-        ("accuracy", {"view": "Other splits", "scheme": scheme, "shuffles_quick": 3})
+        ("accuracy", {"view": "Other splits", "scheme": scheme, "shuffles": 3})
         for scheme in ("Shuffles", "Folds", "Leave one out")
     ),
     *(
@@ -67,12 +67,11 @@ def opened(people=None, **settings):
 
 def shown(app, page, **settings):
     app.switch_page(f"pages/{page}.py")
-    for key, value in settings.items():
-        app.session_state[key] = value
-        if key in app.query_params:  # which a tab would follow instead
-            app.query_params[key] = str(value)
+    view = app.session_state.visitor.view
+    for name, value in settings.items():
+        view.set(name, value)
     app.run()
-    assert all(app.session_state[key] == value for key, value in settings.items())
+    assert "made no sense" not in words(app)
     return app
 
 
@@ -113,7 +112,7 @@ def test_unlabelled_photos_work_and_accuracy_says_what_it_needs(faces, tmp_path)
 
 def test_the_snippet_reproduces_the_pages_vote(capsys):
     app = shown(opened(seed=4, components=5), "how_it_works", chapter="8–10 A name")
-    app.session_state.visitor.chosen["main"] = app.main.selectbox[0].options[49]
+    app.session_state.visitor.view.set("face", 50)
     vote = shown(app, "how_it_works", chapter="8–10 A name").text[0].value
     exec(shown(app, "how_it_works", chapter="In Python").code[0].value)
     assert vote == f"They {capsys.readouterr().out.partition('] ')[2].strip()}."

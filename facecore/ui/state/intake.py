@@ -66,7 +66,7 @@ def add_people(
     faceless = {entry.file for entry in faces.skipped if entry.person is not None}
     offer_manual_crops([file for file in files if file.name in faceless])
     if person is None:
-        visitor.changes["faces"] = served_faces.MINE
+        visitor.view.set("faces", served_faces.MINE)
 
 
 def _query(file: UploadedFile, framing: Framing, person: str | None = None) -> Query:

@@ -16,6 +16,7 @@ from facecore.photos.cropping import Face
 from facecore.photos.images import Photo
 from facecore.ui.state.cache import Cache
 from facecore.ui.state.jobs import Job
+from facecore.ui.state.view import View
 
 _lock = threading.Lock()
 _visitors: WeakSet["Visitor"] = WeakSet()
@@ -41,12 +42,11 @@ class Visitor:
     people: Dataset | None = None
     queries: list[Query] = field(default_factory=list)
     skipped: tuple[Skipped, ...] = ()  # from the last upload of people
-    chosen: dict[str, str] = field(default_factory=dict)  # the label in each face chooser
+    view: View = field(default_factory=View)
     cache: Cache = field(default_factory=Cache)
     page: str = ""
     upload_round: int = 0  # part of every uploader's key, so that a new round empties them
     unsaved: bool = False  # the browser's copy of `people` is out of date
-    changes: dict[str, object] = field(default_factory=dict)  # to shared controls, for the next run
     notices: list[str] = field(default_factory=list)  # Markdown, so never a visitor's own text
     toasts: list[str] = field(default_factory=list)  # the same, in passing
     problem: str = ""  # plain text
@@ -98,7 +98,7 @@ class Visitor:
     def set_queries(self, queries: list[Query]) -> None:
         check_room(sum(picture.nbytes for query in queries for picture in query.pictures))
         self.queries = queries
-        self.chosen.clear()  # so that the choosers turn to the new faces
+        self.view.drop("face", "identify")  # so that these choosers turn to the new faces
 
     def crop_by_hand(self, query: Query, face: Face) -> None:
         if query.person is None:
@@ -116,7 +116,8 @@ class Visitor:
             self.job.cancel()
         self.job, self.newest, self.problem = None, "", ""
         self._set_people(None)
-        self.queries, self.skipped, self.chosen, self.assets = [], (), {}, {}
+        self.queries, self.skipped, self.assets = [], (), {}
+        self.view.forget()
         self.upload_round += 1
 
     def undo(self) -> None:

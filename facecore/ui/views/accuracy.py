@@ -1,14 +1,13 @@
 """The views of the Accuracy page."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import streamlit as st
 
 from facecore.arrays import Floats, Progress
-from facecore.data import splits
-from facecore.data.splits import Split
+from facecore.data.splits import SplitPlan
 from facecore.errors import FacecoreError
 from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import try_strangers
@@ -21,7 +20,7 @@ from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
 from facecore.ui import models
 from facecore.ui.widgets import accuracy_charts as charts
-from facecore.ui.widgets import components, controls, show
+from facecore.ui.widgets import canvas, components, controls, show
 from facecore.ui.widgets.show import Tile
 from facecore.ui.workspace import Workspace
 
@@ -41,21 +40,13 @@ class Study:
     def settings(self, method: str) -> Settings:
         return models.settings(self.workspace, method, self.neighbors, self.metric, self.skip)
 
-    def scores(self, method: str, scheme: str = "This split", count: int = 0) -> Scores:
+    def scores(self, method: str, plan: SplitPlan | None = None) -> Scores:
         workspace, settings = self.workspace, self.settings(method)
-        faces, (ratio, per_person, seed) = workspace.faces, workspace.plan
-        schemes: dict[str, Callable[[], Sequence[Split]]] = {
-            "This split": lambda: [workspace.split()],
-            "Shuffles": lambda: splits.shuffles(
-                faces, count, ratio, per_person=per_person, seed=seed or 0
-            ),
-            "Folds": lambda: splits.folds(faces, count, seed),
-            "Leave one out": lambda: splits.leave_one_out(faces),
-        }
+        faces, chosen = workspace.faces, plan or workspace.plan
         return workspace.work(
             f"Testing {METHODS[method].title.lower()}",
-            (settings, scheme, count),
-            lambda progress: evaluate(faces, schemes[scheme](), settings, progress),
+            (settings, chosen),
+            lambda progress: evaluate(faces, chosen.splits(faces), settings, progress),
         )
 
     def grid(self) -> Floats:
@@ -83,7 +74,8 @@ def settings_view(study: Study) -> None:
         f"{wording.counted(neighbors, 'neighbour')}. "
         "That is one split, and the brightest cell is partly luck: see **Other splits**."
     )
-    charts.heat_map(grid, components, neighbors)
+    best = [int(index) + 1 for index in np.unravel_index(grid.argmax(), grid.shape)]
+    canvas.heat_map(grid, (best[0], best[1]), components, neighbors)
     left, right = st.columns(2)
     with left:
         charts.curve(grid[:, neighbors - 1], components, "Components")
@@ -155,18 +147,15 @@ def splits_view(study: Study) -> None:
     with right:
         quick = method == "eigenfaces" and len(study.workspace.faces) <= FEW_PHOTOS
         scheme = controls.choice("Splits", ["Shuffles", "Folds", "Leave one out"], "scheme")
-        count = 0
+        plan = study.workspace.plan
         if scheme == "Shuffles":
-            count = st.slider(
-                "Shuffles",
-                2,
-                200,
-                200 if quick else 5,
-                key=f"shuffles_{'quick' if quick else 'slow'}",
-            )
-        if scheme == "Folds":
-            count = st.slider("Folds", 2, 10, 5, key="folds", bind="query-params")
-    scores = study.scores(method, scheme, count)
+            count = controls.slider("Shuffles", "shuffles", 2, 200, 200 if quick else 5)
+            plan = replace(plan, shuffles=count)
+        elif scheme == "Folds":
+            plan = replace(plan, folds=controls.slider("Folds", "folds", 2, 10, 5))
+        else:
+            plan = replace(plan, leave_one_out=True)
+    scores = study.scores(method, plan)
     each = scores.split_accuracies
     low, high = scores.interval if scheme == "Leave one out" else scores.spread
     if scheme == "Leave one out":
@@ -187,11 +176,8 @@ def splits_view(study: Study) -> None:
 
 def methods_view(study: Study) -> None:
     scheme = controls.choice("The same splits for all", ["This split", "Five folds"], "compared")
-    scheme = scheme.replace("Five folds", "Folds")
-    results = {
-        method.title: study.scores(name, scheme, 5 * (scheme == "Folds"))
-        for name, method in METHODS.items()
-    }
+    plan = replace(study.workspace.plan, folds=5 if scheme == "Five folds" else None)
+    results = {method.title: study.scores(name, plan) for name, method in METHODS.items()}
     most = min(MOST_RANKS, len(study.workspace.faces.people))
     left, right = st.columns(2)
     with left:

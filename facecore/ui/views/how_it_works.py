@@ -213,7 +213,7 @@ def toy(workspace: Workspace, pick: Pick) -> None:
 
 
 def code(workspace: Workspace, pick: Pick) -> None:
-    ratio, per_person, seed = workspace.plan
+    ratio, per_person, seed = workspace.plan.ratio, workspace.plan.per_person, workspace.plan.seed
     split = (f"per_person={per_person}" if per_person else f"{ratio}") + f", seed={seed}" * (
         seed is not None
     )

@@ -37,33 +37,6 @@ def _shares(title: str, values: Floats) -> Spec:
     )
 
 
-def heat_map(accuracy: Floats, components: int, neighbors: int) -> None:
-    """accuracy : (components, neighbours)"""
-    low = float(np.quantile(accuracy, 0.08))  # the first few components would take all the colours
-    cells = {
-        "type": "heatmap",
-        "z": accuracy.T.round(4).tolist(),
-        "x0": 1,
-        "y0": 1,
-        "zmin": min(low, accuracy.max() - 0.05),
-        "zmax": accuracy.max(),
-        "colorscale": "Cividis",
-        "colorbar": {"tickformat": ".0%", "thickness": 10},
-        "hovertemplate": "%{x} components, %{y} neighbours: %{z:.1%}<extra></extra>",
-    }
-    ring = {"size": 12, "color": "white", "line": {"color": "black", "width": 2}}
-    draw(
-        [
-            cells,
-            dot(components, neighbors) | {"marker": ring, "hoverinfo": "skip", "hovertemplate": ""},
-        ],
-        axis("Components", range=[0.5, len(accuracy) + 0.5], **whole_numbers(len(accuracy))),
-        axis("Neighbours", dtick=2, tick0=1, showgrid=False),
-        f"Accuracy at every setting, {accuracy.max():.1%} at best",
-        height=270,
-    )
-
-
 def curve(accuracy: Floats, chosen: int, what: str) -> None:
     draw(
         [line(np.arange(1, len(accuracy) + 1), accuracy), dot(chosen, accuracy[chosen - 1])],

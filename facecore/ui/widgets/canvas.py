@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ import streamlit as st
 
 from facecore.arrays import Floats
 from facecore.explain import pictures, walkthrough
+from facecore.explain.wording import counted
 from facecore.photos.images import resized
 from facecore.ui import models
+from facecore.ui.state.view import within
 from facecore.ui.state.visitor import Visitor
-from facecore.ui.widgets import components, show
+from facecore.ui.widgets import components, controls, picker, show
 from facecore.ui.widgets.picker import Pick
 from facecore.ui.workspace import Workspace
 
@@ -22,9 +24,8 @@ MIXER_SLIDERS = 10
 MAP_PHOTOS = 600
 TILE_HEIGHT = 56
 
-_CANVAS = components.component(
-    "parts", "rebuild", "mixer", "morph", "map", "toy", "canvas", css="canvas"
-)
+_DRAWINGS = ("rebuild", "mixer", "morph", "map", "toy", "gallery", "heat_map")
+_CANVAS = components.component("parts", "view", *_DRAWINGS, "canvas", css="canvas")
 
 
 class _Asset(NamedTuple):
@@ -34,66 +35,71 @@ class _Asset(NamedTuple):
 
 
 def rebuild(workspace: Workspace, pick: Pick) -> None:
-    """Releasing the slider sets the shared component count."""
     model, step = models.eigenfaces(workspace), _step(workspace)
     errors = model.reconstruction_errors(pick.image)
-    size = pick.image.size
-    readouts = [
-        f"Error {error:.1f} grey levels"
-        + (
-            f" · {size:,} pixels to {count} weights, a compression of {size / count:,.0f} to 1"
-            if count
-            else ""
-        )
-        for count, error in enumerate(errors)
-    ]
-
-    def share(count: object) -> None:
-        if isinstance(count, int):
-            workspace.visitor.changes["components"] = min(max(count, 1), workspace.most_components)
-
     photo = models.prepared(workspace, pick.image)[::step, ::step]
     fields = {
         "photo": base64.b64encode(photo.tobytes()).decode(),
         "weights": models.weights_of(workspace, pick.image),
         "errors": errors.round(2),
-        "readouts": readouts,
+        "readouts": [_readout(error, pick.image.size, i) for i, error in enumerate(errors)],
         "gain": pictures.RESIDUAL_GAIN,
+        "frames": pictures.build_up_counts(model.n_components_),
     }
-    live = {"count": workspace.components, "frames": pictures.build_up_counts(workspace.components)}
-    _mount("rebuild", fields | _size(workspace), live, _basis(workspace), share)
+    values = {"components": workspace.components}
+    _mount("rebuild", fields | _size(workspace), {}, values, _basis(workspace))
+
+
+def _readout(error: float, pixels: int, count: int) -> str:
+    text = f"Error {error:.1f} grey levels"
+    if count:
+        text += f" · {counted(pixels, 'pixel')} to {counted(count, 'weight')}"
+        text += f", a compression of {pixels / count:,.{int(pixels < 10 * count)}f} to 1"
+    return text
 
 
 def mixer(workspace: Workspace, weights: Floats) -> None:
+    """The view's "mix" holds the sliders that were moved, as in "2:-1.5,5:0.3"."""
+
+    def checked(text: str) -> str:
+        for row, deviations in (part.split(":") for part in text.split(",")):
+            within(1, MIXER_SLIDERS)(row), within(-3.0, 3)(deviations)
+        return text
+
     model = models.eigenfaces(workspace)
     count = min(MIXER_SLIDERS, model.n_components_)
     fields = {
-        "weights": weights,
         "spreads": np.sqrt(model.explained_variance_[:count]),
         "thumbnails": [show.eigenface_uri(workspace, index) for index in range(count)],
     }
-    _mount("mixer", fields | _size(workspace), {}, _basis(workspace))
+    live = {"weights": weights}
+    _mount(
+        "mixer",
+        fields | _size(workspace),
+        live,
+        {"mix": controls.view().get("mix", "", checked)},
+        _basis(workspace),
+    )
 
 
 def morph(workspace: Workspace, picks: Sequence[Pick], detail: bool) -> None:
     """With `detail` each end keeps its residual, so that the morph ends in the photos."""
 
     def end(pick: Pick) -> dict[str, Any]:
-        weights, step = models.weights_of(workspace, pick.image), _step(workspace)
-        rebuilt = (
-            models.eigenfaces(workspace).inverse_transform([weights]).reshape(pick.image.shape)
-        )
-        residual = (models.prepared(workspace, pick.image) - rebuilt)[::step, ::step]
+        weights = models.weights_of(workspace, pick.image)[: workspace.components]
+        rebuilt = models.eigenfaces(workspace).inverse_transform([weights])
+        residual = models.prepared(workspace, pick.image) - rebuilt.reshape(pick.image.shape)
+        step = _step(workspace)
         return {
             "label": pick.label,
             "src": show.uri(pick.image),
             "weights": weights,
-            "residual": residual.round().astype(int).ravel() if detail else [],
+            "residual": residual[::step, ::step].round().astype(int).ravel() if detail else [],
         }
 
-    _mount(
-        "morph", {"ends": [end(pick) for pick in picks]} | _size(workspace), {}, _basis(workspace)
-    )
+    values = {"morph": controls.view().get("morph", 50, within(0, 100))}
+    live = {"ends": [end(pick) for pick in picks]}
+    _mount("morph", _size(workspace), live, values, _basis(workspace))
 
 
 def face_map(
@@ -103,7 +109,6 @@ def face_map(
     pick: Pick,
     neighbours: Sequence[int],
     thumbnails: bool,
-    choose: Callable[[object], None],
 ) -> None:
     """An even sample of the photos, then the uploads, then what the selection needs besides."""
     faces, uploads = workspace.faces, uploads[:MAP_PHOTOS]
@@ -120,7 +125,7 @@ def face_map(
     points = weights / np.maximum(np.abs(weights).max(axis=0), 1e-9)
     if len(axes) == 3:  # no turn may take a point off the map
         points /= np.linalg.norm(points, axis=1).max()
-    names = workspace.photo_labels()
+    names, tokens = workspace.photo_labels(), picker.photo_tokens(workspace)
     labels = [*(names[i] for i in sample), *(u.label for u in uploads), *(names[i] for i in extra)]
     tile = TILE_HEIGHT, round(TILE_HEIGHT * faces.shape[1] / faces.shape[0])
     images = [*(faces.images[i] for i in sample), *(upload.image for upload in uploads)]
@@ -128,7 +133,11 @@ def face_map(
         "points": points.astype(float).round(3),
         "labels": labels,
         "axes": [f"Component {axis + 1}" for axis in axes],
-        "selected": labels.index(pick.label) if pick.label in labels else 0,
+        "tokens": [
+            *(tokens[i] for i in sample),
+            *(upload.token for upload in uploads),
+            *(tokens[i] for i in extra),
+        ],
         "neighbours": [labels.index(names[i]) for i in neighbours],
         "kin": np.flatnonzero(faces.labels[sample] == (pick.person or "")),
         "uploaded": list(range(len(sample), len(images))),
@@ -138,29 +147,63 @@ def face_map(
     sheet = _Asset(
         "sheet", source, lambda: show.jpeg(np.hstack([resized(i, tile) for i in images]))
     )
-    _mount("map", {"tile": tile[::-1], "tiles": len(images)}, live, sheet, choose)
+    values = {
+        "face": pick.token,
+        "turn": controls.view().get("turn", 30, within(-180, 180)),
+        "tilt": controls.view().get("tilt", 20, within(-90, 90)),
+    }
+    _mount("map", {"tile": tile[::-1], "tiles": len(images)}, live, values, sheet)
 
 
 def toy(points: Floats) -> None:
     shares = walkthrough.variance_by_angle(points)
-    reach = np.linalg.norm(points, axis=1).max()
-    _mount("toy", {"points": points / reach, "shares": shares, "best": shares.argmax()}, {})
+    best, reach = int(shares.argmax()), np.linalg.norm(points, axis=1).max()
+    values = {"angle": controls.view().get("angle", (best + 70) % 180, within(0, 179))}
+    _mount("toy", {"points": points / reach, "shares": shares, "best": best}, {}, values)
+
+
+def gallery(tiles: Mapping[int, show.Tile], name: str, chosen: int) -> None:
+    """Pictures by their numbers. Selecting one writes its number to the view's `name`."""
+    shown = [[number, show.source(t), t.title, t.detail, t.alt] for number, t in tiles.items()]
+    _mount("gallery", {"tiles": shown, "name": name}, {}, {name: chosen})
+
+
+def heat_map(accuracy: Floats, best: tuple[int, int], components: int, neighbours: int) -> None:
+    """accuracy : (components, neighbours). Selecting a cell chooses its setting."""
+    picture, low, high = pictures.heat_picture(accuracy.T[::-1])
+    fields = {
+        "src": show.uri(picture),
+        "accuracy": (100 * accuracy).round(1),
+        "best": best,
+        "scale": f"From dark blue, {low:.0%} or less, to yellow, {high:.1%}",
+    }
+    _mount("heatMap", fields, {}, {"components": components, "neighbours": neighbours})
 
 
 def _mount(
-    view: str,
+    drawing: str,
     fixed: dict[str, Any],
     live: dict[str, Any],
+    values: Mapping[str, object],
     asset: _Asset | None = None,
-    hear: Callable[[object], None] = lambda value: None,
 ) -> None:
-    """A change in `fixed` builds the view again; one in `live` only updates it."""
-    sent, key = Visitor.current().assets, f"private canvas {view}"
-    fields = (
-        fixed
-        | live
-        | {"view": view, "stamp": components.stamp(), "identity": _digest(components.pack(fixed))}
-    )
+    """A change in `fixed` builds the drawing again; one in `live` only draws it again.
+
+    `values` are the entries of the view that its controls show, and that they may write.
+    """
+    state, sent, key = st.session_state, Visitor.current().assets, f"private canvas {drawing}"
+
+    def hear() -> None:
+        message = state[key].get("changes")
+        if message and message["serial"] > state.get(f"{drawing} heard", 0):
+            state[f"{drawing} heard"] = message["serial"]
+            for name in values.keys() & message["values"].keys():
+                write = picker.choose if name == "face" else controls.view().set
+                write(name, message["values"][name])
+
+    fields = fixed | live
+    fields |= {"drawing": drawing, "identity": _digest(components.pack(fixed))}
+    fields |= {"values": values, "heard": state.get(f"{drawing} heard", 0)}
     payload = b""
     if asset:
         asset_id = _digest(repr(asset.source).encode())
@@ -169,9 +212,9 @@ def _mount(
             payload, sent[asset.slot] = asset.build(), asset_id
     _CANVAS(
         key=key,
-        data=components.pack(fields, payload),
+        data=components.pack(fields | {"stamp": components.stamp()}, payload),
         on_missing_change=sent.clear,
-        on_value_change=lambda: hear(st.session_state[key].get("value")),
+        on_changes_change=hear,
     )
 
 

@@ -1,13 +1,15 @@
 """Choosing one face: an upload, a test photo or a training photo."""
 
+import hashlib
+from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from facecore.arrays import Pixels
 from facecore.photos.images import resized
-from facecore.ui.state.visitor import Visitor
+from facecore.ui.widgets import controls
 from facecore.ui.workspace import Workspace
 
 MOST_OPTIONS = 500
@@ -16,6 +18,7 @@ MOST_OPTIONS = 500
 class Pick(NamedTuple):
     label: str
     image: Pixels
+    token: str  # how the view names it
     photo: int | None = None  # its index in the data set; None for an upload
     person: str | None = None
     file: str | None = None  # of an upload
@@ -28,45 +31,84 @@ def uploads(workspace: Workspace) -> list[Pick]:
         for query in workspace.visitor.queries
         for number, face in enumerate(query.faces, 1)
     ]
+    shape = workspace.faces.shape
     return [
-        Pick(f"Upload {number}: {label}", resized(crop, workspace.faces.shape), file=file)
+        Pick(f"Upload {number}: {label}", resized(crop, shape), f"upload {number}", file=file)
         for number, (label, crop, file) in enumerate(found, 1)
     ]
 
 
-def pick(
-    workspace: Workspace, label: str, name: str, *, training: bool = True, start: int = 0
-) -> Pick:
-    """A chooser that lists uploads first.
+def photo_tokens(workspace: Workspace) -> list[str]:
+    """A name for each photo that outlasts a change of split, size or people.
 
-    Choosers with one name share their choice across pages.
+    A served photo has its number, which a link may carry. A visitor's own has a hash.
     """
-    key, state = f"private face {name}", st.session_state
-    own = {upload.label: upload for upload in uploads(workspace)}
-    labels, split = workspace.photo_labels(), workspace.split()
-    indices = range(len(labels)) if training or not len(split.test) else split.test.tolist()
-    photos = {labels[index]: index for index in indices}
-    options = [*own, *photos]
 
-    chosen = workspace.visitor.chosen.get(name, "")
+    def compute() -> list[str]:
+        mine, served = workspace.selection.mine, workspace.selection.served
+        own = zip(mine.labels, mine.files, mine.fingerprints, strict=True) if mine else ()
+        return [
+            *(f"own {hashlib.sha256(repr(photo).encode()).hexdigest()[:16]}" for photo in own),
+            *(str(number) for number in range(1, len(served or ()) + 1)),
+        ]
+
+    return workspace.keep("tokens", compute)
+
+
+def pick(
+    workspace: Workspace,
+    label: str,
+    name: str = "face",
+    *,
+    training: bool = True,
+    start: int | None = None,
+    resets: Sequence[str] = (),
+) -> Pick:
+    """A chooser that lists uploads first. Choosers with one name share their choice.
+
+    Until a face is chosen it is on photo `start`, or else on the first that it lists.
+    Without `training` it lists test photos, and a training photo only if that was chosen before.
+    """
+    own = {upload.token: upload for upload in uploads(workspace)}
+    labels, tokens, test = workspace.photo_labels(), photo_tokens(workspace), workspace.split().test
+    photos = {token: index for index, token in enumerate(tokens)}
+    options = [*own, *(photos if training or not len(test) else (tokens[i] for i in test))]
+
+    def title(token: str) -> str:
+        return own[token].label if token in own else labels[photos[token]]
+
+    chosen = controls.view().get(name, "", str)
     if chosen not in own and chosen not in photos:
-        chosen = options[min(start, len(options) - 1)]
+        chosen = options[0] if start is None else tokens[min(start, len(tokens) - 1)]
     with st.container(horizontal=True):
         if len(options) > MOST_OPTIONS:
-            sought = st.text_input("Find a name", key=f"{key} search", width=130).casefold()
-            options = list(islice((o for o in options if sought in o.casefold()), MOST_OPTIONS))
-            if options and sought not in chosen.casefold():
-                chosen = options[0]
-            options = options if chosen in options else [chosen, *options]
-        state[key] = chosen
-        st.selectbox(label, options, key=key, on_change=lambda: choose(name, state[key]))
+            key, everything = f"private search {name}", options
+
+            def found() -> list[str]:
+                sought = st.session_state[key].casefold()
+                matches = (token for token in everything if sought in title(token).casefold())
+                return list(islice(matches, MOST_OPTIONS))
+
+            def search() -> None:
+                if st.session_state[key] and (matches := found()):
+                    choose(name, matches[0])
+
+            st.text_input("Find a name", key=key, width=130, on_change=search)
+            options = found()
+        options = options if chosen in options else [chosen, *options]
+
+        def draw(initial: str, **widget: Any) -> None:
+            st.selectbox(label, options, options.index(initial), title, **widget)
+
+        titles = hash(tuple((token, title(token)) for token in options))
+        controls.bound(
+            f"private {name}", chosen, draw, titles, lambda token: choose(name, token), resets
+        )
     if chosen in own:
         return own[chosen]
-    index = photos[chosen]
-    return Pick(chosen, workspace.faces.images[index], index, str(workspace.faces.labels[index]))
+    index, faces = photos[chosen], workspace.faces
+    return Pick(labels[index], faces.images[index], chosen, index, str(faces.labels[index]))
 
 
-def choose(name: str, label: object) -> None:
-    """Set a chooser from a callback. `pick` checks the label."""
-    Visitor.current().chosen[name] = str(label)
-    st.session_state[f"private face {name} search"] = ""
+def choose(name: str, token: object) -> None:
+    controls.view().set(name, token, private=not str(token).isdecimal())

@@ -37,6 +37,10 @@ def uri(picture: Pixels, *, exact: bool = True) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
+def source(tile: Tile) -> str:
+    return tile.picture if isinstance(tile.picture, str) else uri(tile.picture)
+
+
 def eigenface_uri(workspace: Workspace, index: int, colour: bool = False) -> str:
     def draw() -> str:
         component = models.eigenfaces(workspace).components_[index]
@@ -128,7 +132,6 @@ def problem(text: str) -> None:
 
 
 def _figure(tile: Tile) -> str:
-    source = tile.picture if isinstance(tile.picture, str) else uri(tile.picture)
     outline = f";outline:3px solid {tile.outline};outline-offset:-3px" if tile.outline else ""
     alt = tile.alt or f"Face: {tile.title} {tile.detail}".strip()
     detail = f'<div style="opacity:.72">{escape(tile.detail)}</div>' if tile.detail else ""
@@ -137,7 +140,7 @@ def _figure(tile: Tile) -> str:
         f'overflow-wrap:anywhere">{escape(tile.title)}{detail}</figcaption>'
     )
     return (
-        f'<figure style="margin:0;min-width:0"><img src="{source}" alt="{escape(alt)}" '
+        f'<figure style="margin:0;min-width:0"><img src="{source(tile)}" alt="{escape(alt)}" '
         f'style="{_PICTURE}{outline}">{caption if tile.title else ""}</figure>'
     )
 

@@ -78,8 +78,8 @@ def add_people(
     workspace: Workspace, files: intake.Files, framing: Framing, person: str | None
 ) -> None:
     if files:
-        if st.session_state.faces == served_faces.SERVED:
-            workspace.visitor.changes["faces"] = served_faces.ALL
+        if workspace.visitor.view.get("faces", served_faces.ALL, str) == served_faces.SERVED:
+            workspace.visitor.view.drop("faces")
         _start(workspace, partial(intake.add_people, workspace.visitor, files, framing, person))
 
 

@@ -1,18 +1,25 @@
-// Mounts the view that Python names. A view is built again only when its identity changes, so a
-// slider keeps its focus through a rerun. A large array is an asset: it is sent once and kept here.
-const VIEWS = { rebuild, mixer, morph, map, toy };
+// Mounts the drawing that Python names. A drawing builds its elements and returns a function that
+// draws the view's values. It is built again only when its identity changes, so a slider keeps its
+// focus through a rerun. A large array is an asset: it is sent once and kept here.
+const DRAWINGS = { rebuild, mixer, morph, map, toy, gallery, heatMap };
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const { view, stamp, identity, slot, assetId, payload, ...fields } = unpack(data);
+  const { drawing, stamp, identity, slot, assetId, payload, values, heard, ...fields } = unpack(data);
   const assets = (window.facecoreAssets ??= {});
-  if (novelty(view, stamp) < 0) return;
+  const news = novelty(drawing, stamp);
+  if (news < 0) return;
   if (payload.length) assets[slot] = { id: assetId, bytes: payload.slice().buffer };
 
-  const old = parentElement.querySelector(".drawing");
-  if (old?.identity === identity + assetId) return void old.update(fields);
-  if (slot && assets[slot]?.id !== assetId) return void setTriggerValue("missing", slot);
-
-  const root = make("div", { className: "drawing", identity: identity + assetId });
-  old ? old.replaceWith(root) : parentElement.append(root);
-  root.update = VIEWS[view](root, fields, assets[slot]?.bytes, (value) => setTriggerValue("value", value));
+  let root = parentElement.querySelector(".drawing");
+  const view = root?.view ?? viewWindow();
+  view.send = (changes) => parentElement.isConnected && setTriggerValue("changes", changes);
+  if (news > 0 || !root) view.hear(values, heard);
+  if (root?.identity !== identity + assetId) {
+    if (slot && assets[slot]?.id !== assetId) return void setTriggerValue("missing", slot);
+    root?.remove();
+    root = parentElement.appendChild(make("div", { className: "drawing", identity: identity + assetId, fields, view }));
+    view.draw = DRAWINGS[drawing](root, fields, view, assets[slot]?.bytes);
+  }
+  Object.assign(root.fields, fields);
+  view.draw();
 }

@@ -5,10 +5,47 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
-function slider(name, properties, onInput) {
+// A slider that writes `changesFor(value)` to the view: live while it is held, and for good when it
+// is let go. A finger counts only once it moves sideways or lifts, since it may be about to scroll.
+function slider(view, name, properties, changesFor) {
   const input = make("input", { type: "range", ariaLabel: name, ...properties });
-  input.oninput = () => onInput(input.valueAsNumber);
+  let [held, finger] = [false, null];
+  input.onpointerdown = ({ pointerType, clientX }) => {
+    held = true;
+    finger = pointerType === "touch" ? { x: clientX, value: null } : null;
+  };
+  input.oninput = () => {
+    if (finger) return (finger.value = input.valueAsNumber), view.draw();
+    view.show(changesFor(input.valueAsNumber));
+    if (!held) view.commit(250);
+  };
+  const accept = () => {
+    if (finger?.value != null) view.show(changesFor(finger.value));
+    finger = null;
+  };
+  input.onpointermove = ({ clientX }) => finger && Math.abs(clientX - finger.x) > 16 && accept();
+  input.onpointerup = () => (accept(), (held = false), view.commit());
+  input.onpointercancel = () => ((held = false), view.commit());
+  input.onkeydown = input.onblur = () => (finger = null);
   return input;
+}
+
+// Calls `onPoint` for a click and all along a drag, and `onHover` otherwise. A scroll calls neither.
+function dragging(canvas, view, onPoint, onHover = () => {}) {
+  let start = null;
+  canvas.onpointerdown = (event) => {
+    start = { x: event.clientX, y: event.clientY, moved: false };
+    canvas.setPointerCapture(event.pointerId);
+  };
+  canvas.onpointermove = (event) => {
+    if (!start) return onHover(event);
+    const [x, y] = [event.clientX - start.x, event.clientY - start.y];
+    start.moved ||= event.pointerType === "touch" ? Math.abs(x) > 16 : Math.hypot(x, y) > 5;
+    if (start.moved) onPoint(event, start);
+  };
+  canvas.onpointerup = (event) => (start && onPoint(event, start), (start = null), view.commit());
+  canvas.onpointercancel = () => ((start = null), view.commit());
+  canvas.onpointerleave = () => view.draw();
 }
 
 function panel(picture, caption) {
@@ -50,45 +87,28 @@ function faceBuilder({ width, height, rows }, asset) {
   };
 }
 
-// A button that runs onFrame from 0 to 1. onEnd hears whether it got there.
-function playButton(seconds, onFrame, onEnd = () => {}) {
+// A button that shows the changes from `film()` in turn, ten a second unless `rate` says otherwise.
+function playButton(view, film, rate = 10) {
   const button = make("button", { type: "button", className: "play", textContent: "Play" });
-  let frame = null;
+  let request = null;
   button.halt = () => {
-    cancelAnimationFrame(frame);
-    frame = null;
+    cancelAnimationFrame(request);
+    request = null;
     button.textContent = "Play";
   };
   button.onclick = () => {
-    if (frame !== null) return button.halt(), onEnd();
+    if (request !== null) return button.halt(), view.commit();
     button.textContent = "Stop";
-    const start = performance.now();
+    const [frames, start] = [film(), performance.now()];
     const advance = () => {
-      const share = Math.min((performance.now() - start) / (1000 * seconds), 1);
-      onFrame(share);
-      if (share < 1 && button.isConnected) frame = requestAnimationFrame(advance);
-      else button.halt();
+      const due = button.isConnected ? Math.floor(((performance.now() - start) * rate) / 1000) : Infinity;
+      view.show(frames[Math.min(due, frames.length - 1)]);
+      if (due < frames.length - 1) request = requestAnimationFrame(advance);
+      else button.halt(), view.commit();
     };
     advance();
   };
   return button;
-}
-
-// Tells Python of a value once it has settled, and knows Python's echo of it from a new value.
-function outbox(send) {
-  let timer;
-  let sent = [];
-  return {
-    post(value, delay = 0) {
-      clearTimeout(timer);
-      timer = setTimeout(() => (sent.push(value), send(value)), delay);
-    },
-    isEcho(value) {
-      const at = sent.indexOf(value);
-      sent = at < 0 ? [] : sent.slice(at + 1);
-      return at >= 0;
-    },
-  };
 }
 
 // A drawing surface that stays sharp at any size. draw gets CSS pixels and the theme's colours.
@@ -110,6 +130,13 @@ function surface(properties, draw) {
     pen.line = (points) => (pen.beginPath(), points.forEach((point) => pen.lineTo(...point)), pen.stroke());
     pen.dot = ([x, y], radius) => (pen.beginPath(), pen.arc(x, y, radius, 0, 2 * Math.PI), pen.fill());
     pen.label = (text, x, y, textAlign = "left") => Object.assign(pen, { textAlign }).fillText(text, x, y);
+    // A label on a patch of paper, so that no line runs through it.
+    pen.tag = (text, x, y, textAlign = "left") => {
+      const length = pen.measureText(text).width;
+      const left = Math.min(Math.max(x - { left: 0, center: length / 2, right: length }[textAlign], 4), width - length - 4);
+      pen.ink(colours.paper, 0.85).fillRect(left - 4, y - 13, length + 8, 18);
+      pen.ink(colours.ink).label(text, left, y);
+    };
     draw(pen, width, height, colours);
   };
   new ResizeObserver(canvas.redraw).observe(canvas);

@@ -1,0 +1,29 @@
+// A drawing's window on the view record. `values` are Python's, under the changes that it has not
+// heard yet. Each change has a serial number, and Python answers with the last one that it heard.
+function viewWindow() {
+  let [unheard, serial, sent, timer] = [{}, 0, 0, null];
+  const view = {
+    values: {},
+    // Draw a change, but keep it here, as in the middle of a drag.
+    show(changes) {
+      clearTimeout(timer);
+      serial = Math.max(serial + 1, Date.now());
+      Object.assign(unheard, changes);
+      Object.assign(view.values, changes);
+      view.draw();
+    },
+    // Tell Python of what is shown, unless another change follows within the delay.
+    commit(delay = 0) {
+      clearTimeout(timer);
+      if (sent < serial) timer = setTimeout(post, delay);
+    },
+    set: (changes, delay) => (view.show(changes), view.commit(delay)),
+    hear(values, heard) {
+      if (heard >= serial) unheard = {};
+      else if (sent === serial && Object.keys(unheard).length) post(); // it may have been lost
+      view.values = { ...values, ...unheard };
+    },
+  };
+  const post = () => ((sent = serial), view.send({ serial, values: { ...unheard } }));
+  return view;
+}
