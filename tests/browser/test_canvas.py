@@ -83,7 +83,7 @@ def test_the_morph_walks_from_one_face_to_the_other(server, visitor, faces, mode
     page.get_by_role("tab", name="Morph").click()
     slider = page.get_by_role("slider", name="How far")
     expect(slider).to_have_value("50")
-    weights = model.transform(faces.vectors[[399, 69]])
+    weights = model.transform(faces.vectors[[399, 70]])
     assert_shows(page, "between the two", model.inverse_transform([weights.mean(axis=0)[:100]]))
     slider.press("Home")
     assert_shows(page, "between the two", model.inverse_transform(weights[:1, :100]))
