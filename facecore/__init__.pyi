@@ -2,7 +2,9 @@ from .data import Dataset as Dataset
 from .data import folds as folds
 from .data import holdout as holdout
 from .data import leave_one_out as leave_one_out
+from .data import odd_and_even as odd_and_even
 from .data import shuffles as shuffles
+from .data import split_at as split_at
 from .errors import FacecoreError as FacecoreError
 from .evaluation import evaluate as evaluate
 from .loading import load_dataset as load_dataset

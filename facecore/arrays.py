@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.floating[Any]]
+Numbers = NDArray[Any]
 Indices = NDArray[np.intp]
 Names = NDArray[np.str_]
 Shape = tuple[int, int]  # height, width

@@ -1,6 +1,8 @@
 """The Face record: all that is kept of a photo. Every working image derives from it."""
 
+import base64
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +20,9 @@ MOST_DETAIL = 53 / 16  # times that size, which makes the standard framing 305 p
 QUALITY = 95
 # Files that hold a face say so, with their size. So the mark lapses if an editor changes that.
 CROP_MARK, ALIGNED_MARK = "facecore crop", "facecore face"
+VALUES_MARK = "facecore values"  # a float crop's span and own values, beside its picture
+BYTE_SPAN = (0.0, 255.0)
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +30,20 @@ class Face:
     """One face. Its file and its person stand beside it in a Dataset.
 
     picture : a JPEG of the aligned face with a margin, or the own values of a ready-made crop:
-        bytes, grey or RGB, or grey floats of any range.
+        bytes or floats, grey or RGB.
     box : where it was in the photo.
+    span : the values of black and of white, in a ready-made crop of floats.
     measured : what is slow to measure in it. It lives and goes with the face.
     """
 
     picture: bytes | NDArray[Any] = field(repr=False)
     box: Box
+    span: tuple[float, float] = BYTE_SPAN
     measured: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of_crop(cls, pixels: NDArray[Any]) -> "Face":
-        return cls(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))
+    def of_crop(cls, pixels: NDArray[Any], span: tuple[float, float] = BYTE_SPAN) -> "Face":
+        return cls(pixels, (0, 0, pixels.shape[1], pixels.shape[0]), span)
 
     @classmethod
     def of_aligned(cls, pixels: Pixels, box: Box) -> "Face":
@@ -55,6 +62,12 @@ class Face:
         return len(self.picture) if isinstance(self.picture, bytes) else self.picture.nbytes
 
     @property
+    def has_colour(self) -> bool:
+        if isinstance(self.picture, bytes):
+            return Image.open(io.BytesIO(self.picture)).mode == "RGB"
+        return self.picture.ndim == 3
+
+    @property
     def crop(self) -> Pixels:
         """The grey working image at the standard size."""
         return self.image(STANDARD_SHAPE)
@@ -63,51 +76,72 @@ class Face:
         """All that is kept, margin included: (height, width), with a last axis of RGB if colour."""
         if isinstance(self.picture, bytes):
             return np.asarray(Image.open(io.BytesIO(self.picture)))
-        return self.picture
+        return self.picture if self.picture.dtype == np.uint8 else as_bytes(self._grey_levels())
 
     def levels(self, *, colour: bool = False) -> Pixels:
-        """The same from 0 to 255 whatever its own values are, and grey unless asked for colour."""
-        pixels = self.pixels()
-        if pixels.dtype != np.uint8:
-            pixels = pixels - min(pixels.min(), 0)
-            pixels = (pixels * (255 / (pixels.max() or 1))).round().astype(np.uint8)
-        return _with_colour(pixels) if colour else _without_colour(pixels)
+        """The same, grey unless asked for colour."""
+        return _with_colour(self.pixels()) if colour else _without_colour(self.pixels())
 
-    def image(self, shape: Shape, *, colour: bool = False) -> NDArray[Any]:
-        """The working image: without the margin, scaled to cover `shape`, trimmed to the centre."""
+    def image(self, shape: Shape, *, colour: bool = False, exact: bool = False) -> NDArray[Any]:
+        """The working image: without the margin, scaled to cover `shape`, trimmed to the centre.
+
+        It runs from 0 to 255, in bytes. With `exact`, a crop of floats is not rounded.
+        """
         if isinstance(self.picture, bytes):
             image: Image.Image = Image.open(io.BytesIO(self.picture))
             image.draft("RGB" if colour else "L", None)
             detail = image.height / KEPT_SHAPE[0]
             pixels = _covering(image, (HEIGHT * detail, WIDTH * detail), shape)
+        elif self.picture.dtype != np.uint8:
+            values = self._grey_levels()
+            values = resized(values @ LUMA if values.ndim == 3 and not colour else values, shape)
+            pixels = values if exact else as_bytes(values)
         else:
             pixels = resized(self.picture if colour else _without_colour(self.picture), shape)
         return _with_colour(pixels) if colour else pixels
 
     def portrait(self, height: int) -> Pixels:
         """For showing to people: RGB, in the proportions of the standard framing."""
-        shown = Face.of_crop(self.levels(colour=True)) if self.ready_made else self
-        return shown.image((height, round(height * WIDTH / HEIGHT)), colour=True)
+        return self.image((height, round(height * WIDTH / HEIGHT)), colour=True)
 
     @property
     def suffix(self) -> str:
         """Of the file that `file_bytes` gives."""
-        if isinstance(self.picture, bytes):
-            return "jpg"
-        return "png" if self.picture.dtype == np.uint8 else "tiff"
+        return "png" if self.ready_made else "jpg"
 
     def file_bytes(self) -> bytes:
         """A marked image file, which loads back as this very face."""
         if isinstance(self.picture, bytes):
             return self.picture
-        buffer, image = io.BytesIO(), Image.fromarray(self.picture)
-        if self.suffix == "tiff":
-            image.save(buffer, "TIFF", description=f"{CROP_MARK} {size_text(image)}")
-        else:
-            notes = PngImagePlugin.PngInfo()
-            notes.add_text(CROP_MARK, size_text(image))
-            image.save(buffer, "PNG", pnginfo=notes, compress_level=1)
+        buffer, image = io.BytesIO(), Image.fromarray(self.pixels())
+        notes = PngImagePlugin.PngInfo()
+        notes.add_text(CROP_MARK, size_text(image))
+        if self.picture.dtype != np.uint8:
+            numbers = np.append(self.span, self.picture).astype("<f4")
+            notes.add_text(VALUES_MARK, base64.b64encode(numbers.tobytes()).decode())
+        image.save(buffer, "PNG", pnginfo=notes, compress_level=1)
         return buffer.getvalue()
+
+    @classmethod
+    def of_saved_crop(cls, pixels: Pixels, notes: Mapping[Any, Any]) -> "Face":
+        """From the picture and the text of a PNG that `file_bytes` wrote."""
+        if VALUES_MARK not in notes:
+            return cls.of_crop(pixels)
+        numbers = np.frombuffer(base64.b64decode(notes[VALUES_MARK]), "<f4")
+        if not (np.isfinite(numbers).all() and numbers[0] < numbers[1]):
+            raise ValueError("impossible values")
+        return cls.of_crop(
+            numbers[2:].reshape(pixels.shape), (numbers[0].item(), numbers[1].item())
+        )
+
+    def _grey_levels(self) -> NDArray[np.float32]:
+        black, white = self.span
+        return (np.asarray(self.picture, np.float32) - black) * (255 / (white - black))
+
+
+def as_bytes(levels: NDArray[Any]) -> Pixels:
+    """Grey levels, rounded and clipped."""
+    return levels if levels.dtype == np.uint8 else levels.round().clip(0, 255).astype(np.uint8)
 
 
 def size_text(image: Image.Image) -> str:
@@ -118,6 +152,8 @@ def resized(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     """Scale to cover `shape` and trim to the centre, so that proportions are kept."""
     if image.shape[:2] == tuple(shape):
         return image
+    if image.ndim == 3 and image.dtype != np.uint8:  # Pillow has floats in one channel only
+        return np.dstack([resized(image[..., channel], shape) for channel in range(3)])
     return _covering(Image.fromarray(image), (image.shape[0], image.shape[1]), shape)
 
 

@@ -1,6 +1,6 @@
 """Ways to part each person's photos into training and test photos.
 
-Exact duplicates count once and stay on one side. A photo in which no face was found keeps its
+Copies of a photo count once and stay on one side. A photo in which no face was found keeps its
 place. Everybody keeps at least one training photo, so a person with one photo is never tested.
 """
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from facecore.arrays import Indices, Names
 from facecore.data.dataset import Dataset
@@ -45,6 +45,33 @@ def holdout(
     places = _Places(faces, seed)
     rounded_down = np.floor(places.count * ratio + 1e-9)  # 100 * 0.29 is 28.999...
     return places.split(places.rank >= (per_person or np.maximum(rounded_down, 1)))
+
+
+def split_at(faces: Dataset, train: ArrayLike, test: ArrayLike) -> Split:
+    """Your own split, as indices from 0 or as masks."""
+    try:
+        train, test = (np.unique(np.arange(len(faces))[np.asarray(part)]) for part in (train, test))
+    except IndexError:
+        raise FacecoreError(
+            f"Give some whole indices from 0 to {len(faces) - 1}, or a mask of {len(faces)}."
+        ) from None
+    if len(both := np.intersect1d(train, test)):
+        raise FacecoreError(f"Photo {both[0]} is on both sides. Test only on photos not learned.")
+    if not len(train):
+        raise FacecoreError("There are no training photos. Choose some.")
+    return Split(train, test, np.array([], str))
+
+
+def own_split(faces: Dataset) -> Split:
+    """The split that the set came with. A copy of a training photo is not tested."""
+    train = np.flatnonzero(~faces.held_out)
+    if not len(train):
+        raise FacecoreError("Every photo is a test photo. Add training photos.")
+    unseen = ~np.isin(faces.originals, faces.originals[train])
+    faceless = [entry.person for entry in faces.skipped if entry.person and entry.held_out]
+    return Split(
+        train, np.flatnonzero(faces.held_out & faces.named & unseen), np.array(faceless, str)
+    )
 
 
 def odd_and_even(faces: Dataset) -> Split:
@@ -103,6 +130,9 @@ class SplitPlan:
         """The plan without its repeats."""
         return replace(self, folds=None, leave_one_out=False, shuffles=None)
 
+    def is_own(self, faces: Dataset) -> bool:
+        return self == SplitPlan() and faces.has_split
+
     def split(self, faces: Dataset) -> Split:
         """The one split, for work that has no use for repeats."""
         return self.once().splits(faces)[0]
@@ -119,12 +149,18 @@ class SplitPlan:
             )
         if self.odd_even:
             return [odd_and_even(faces)]
+        if self.is_own(faces):
+            return [own_split(faces)]
         return [holdout(faces, self._ratio, per_person=self.per_person, seed=self.seed)]
 
     def describe(self, faces: Dataset) -> str:
         """A phrase to quote beside a figure."""
         shuffled = "" if self.seed is None else f", shuffled with seed {self.seed}"
         share = f"{self.per_person or format(self._ratio, '.0%')} of each person's photos"
+        if self.is_own(faces):
+            copies = (faces.held_out & faces.named).sum() - len(own_split(faces).test)
+            left_out = f", less {copies:,} of its test photos that copy a training photo"
+            return f"the set's own split{left_out if copies else ''}"
         if self.leave_one_out:
             return "each photo left out in turn"
         if self.folds:

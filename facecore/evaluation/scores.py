@@ -44,9 +44,18 @@ class Scores:
 
     @property
     def spread(self) -> tuple[float, float]:
-        """The accuracies between which 95% of the splits lie."""
-        low, high = np.percentile(self.split_accuracies, [2.5, 97.5])
-        return float(low), float(high)
+        """The accuracies of two splits, between which at least 95% of all splits lie.
+
+        With fewer than 40 splits, none can be left out: they are the worst and the best.
+        """
+        ordered = np.sort(self.split_accuracies)
+        return float(ordered[len(ordered) // 40]), float(ordered[-1 - len(ordered) // 40])
+
+    @property
+    def spread_text(self) -> str:
+        (low, high), count = self.spread, len(self.split_accuracies)
+        most = "the" if count < 40 else "95% of the"
+        return f"{most} {count} splits lie from {low:.1%} to {high:.1%}"
 
     @property
     def interval(self) -> tuple[float, float]:

@@ -173,9 +173,7 @@ def _photo(image: Image.Image, content: bytes = b"") -> Photo:
     grey = pixels if pixels.ndim == 2 else np.asarray(plain.convert("L"))
     photo = Photo(grey, max(width, height) / max(plain.size), rgb)
     if image.info.get(CROP_MARK) == mark:
-        return photo._replace(stored=Face.of_crop(pixels))
-    if image.mode == "F" and _tags(image).get(_TAG.ImageDescription) == f"{CROP_MARK} {mark}":
-        return photo._replace(stored=Face.of_crop(np.nan_to_num(np.asarray(image))))
+        return photo._replace(stored=Face.of_saved_crop(pixels, image.info))
     if content and image.info.get("comment") == f"{ALIGNED_MARK} {mark}".encode() and not turn:
         return photo._replace(stored=Face(content, (0, 0, width, height)))
     return photo

@@ -6,7 +6,6 @@ import zipfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from facecore.arrays import Floats, Shape
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
+from facecore.loading.outputs import replacing
 from facecore.methods import Settings, Space
 from facecore.methods.features import describe
 from facecore.recognition.calibration import checked_rate
@@ -33,7 +33,7 @@ class Model(NamedTuple):
 
 
 def write(path: str | os.PathLike[str], model: Model, false_accept_rate: float) -> None:
-    gallery, target = model.gallery, Path(path)
+    gallery = model.gallery
     arrays: dict[str, Any] = {
         MARK: FORMAT,
         "settings": json.dumps(asdict(gallery.settings)),
@@ -45,19 +45,8 @@ def write(path: str | os.PathLike[str], model: Model, false_accept_rate: float) 
         "labels": gallery.labels,
         "strangers": model.strangers,
     }
-    # Renaming within a folder is atomic, so an interrupted write leaves the old file whole.
-    partial = target.parent / f".{uuid4().hex}.partial"
-    try:
-        with partial.open("xb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    except OSError as error:
-        raise FacecoreError(f"Cannot write {target}: {error.strerror}. Save elsewhere.") from error
-    finally:
-        if os.path.lexists(partial):
-            partial.unlink()
+    with replacing(Path(path)) as file:
+        np.savez(file, allow_pickle=False, **arrays)
 
 
 def read(path: str | os.PathLike[str]) -> tuple[Model, float]:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.model_selection import StratifiedKFold
 
-from facecore import Dataset, FacecoreError, folds, holdout, leave_one_out
+from facecore import Dataset, FacecoreError, folds, holdout, leave_one_out, split_at
 from facecore.data.dataset import Skipped
 from facecore.data.splits import SplitPlan
 
@@ -80,3 +80,18 @@ def test_a_plan_names_its_splits(faces):
     assert_array_equal(plan.splits(faces)[2].test, holdout(faces, per_person=4, seed=7).test)
     assert_array_equal(plan.split(faces).test, plan.splits(faces)[0].test)
     assert SplitPlan().describe(faces) == "training on the first 70% of each person's photos"
+
+
+def test_a_sets_own_split_is_the_default_but_for_copies():
+    skipped = [Skipped("x.jpg", "no face", "b", 6, held_out=True)]
+    faces = dataset("aaabbb", [0, 1, 0, 3, 4, 5], skipped).changed(held_out=[0, 1, 1, 0, 0, 1])
+    assert [part.tolist() for part in SplitPlan().split(faces)] == [[0, 3, 4], [1, 5], ["b"]]
+    assert "less 1 of its test photos" in SplitPlan().describe(faces)
+    assert SplitPlan(per_person=1).split(faces).train.tolist() == [0, 2, 3]
+
+
+def test_own_indices_are_checked(faces):
+    assert split_at(faces, [3, 1], np.arange(400) > 397).test.tolist() == [398, 399]
+    for train, test, cause in [([1], [1], "both sides"), ([400], [1], "0 to 399")]:
+        with pytest.raises(FacecoreError, match=cause):
+            split_at(faces, train, test)

@@ -1,0 +1,58 @@
+"""Writing files so that nothing is lost: whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from facecore.errors import FacecoreError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path`, and its permissions, once it is written whole."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()  # a link stays a link
+        # Renaming within a folder is atomic, so an interrupted write leaves the old file whole.
+        partial = target.parent / f".{uuid4().hex}.partial"
+        try:
+            with partial.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+    except OSError as error:
+        raise FacecoreError(f"Cannot write {path}: {error.strerror}. Save elsewhere.") from error
+
+
+def write_files(folder: Path, files: Iterable[tuple[str, bytes]], stale: str | None = None) -> None:
+    """Write each file, then remove the others that match the glob `stale`: an earlier run's."""
+    written = set()
+    for name, content in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / name) as file:
+            file.write(content)
+        written.add(folder / name)
+    for path in set(folder.glob(stale) if stale else ()) - written:
+        path.unlink()
+
+
+def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse to write over a file that is read, under whatever name or link."""
+    if not output.exists():
+        return
+    for source in filter(None, inputs):
+        if Path(source).exists() and output.samefile(source):
+            raise FacecoreError(f"{output} is also read, and would be lost. Choose another -o.")
