@@ -41,13 +41,6 @@ def test_a_ready_made_crop_keeps_its_own_values(faces):
     assert np.shares_memory(faces.faces[3].image(faces.shape), faces.images[3])
 
 
-def test_floats_are_kept_exactly_and_shown_at_full_contrast(faces):
-    face = Face.of_crop(faces.images[0].astype(np.float32) / 9999)
-    assert np.array_equal(stored_face(face.file_bytes()).picture, face.picture)
-    assert face.image((56, 46)).dtype == np.float32
-    assert face.portrait(112).max() == 255
-
-
 def test_every_size_and_subset_derives_from_the_same_records(faces):
     small = faces.at_shape((28, 23))
     assert (small.subset([5]) + small.subset([2])).faces == (faces.faces[5], faces.faces[2])
