@@ -2,6 +2,7 @@ import streamlit as st
 
 from facecore.data.splits import UNTESTABLE
 from facecore.linalg.neighbors import METRICS
+from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.views import accuracy
 from facecore.ui.widgets import controls
@@ -30,7 +31,9 @@ else:
         neighbors = controls.neighbours()
         metric = controls.menu("Distance", [m.title() for m in METRICS], "distance", width=130)
         about = "They often hold the lighting, and not the person."
-        skip = controls.number("Drop the first", "drop", 0, 10, 0, help=about, width=130)
+        skip = controls.number(
+            "Drop the first", "drop", 0, models.MOST_DROPPED, 0, help=about, width=130
+        )
     title, tab = controls.tabs(list(VIEWS), "view")
     with tab:
         VIEWS[title](accuracy.Study(workspace, neighbors, metric.lower(), skip))

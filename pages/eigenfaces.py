@@ -43,7 +43,7 @@ with right:
             return Tile(
                 show.eigenface_uri(workspace, i, colour), number, f"{shares[i]:.2%}", alt=alt
             )
-        picture = pictures.signed_picture(components[i], faces.shape, colour=colour)
+        picture = pictures.signed_picture(components[i], workspace.image_shape, colour=colour)
         return Tile(picture, number, alt=alt)
 
     gallery = st.container()
@@ -55,7 +55,11 @@ with right:
         f"{basis.lower()}.zip",
         lambda: zipped(
             pictures.basis_files(
-                model.mean_, components, faces.shape, colour=colour, stem=basis.lower()[:-1]
+                model.mean_,
+                components,
+                workspace.image_shape,
+                colour=colour,
+                stem=basis.lower()[:-1],
             )
         ),
     )
@@ -63,7 +67,9 @@ with right:
 with left:
     index = controls.count("Eigenface", "eigenface", len(shares)) - 1
     order = train[models.weights(workspace)[train, index].argsort()]
-    enlarged = pictures.signed_picture(model.components_[index], faces.shape, colour=colour)
+    enlarged = pictures.signed_picture(
+        model.components_[index], workspace.image_shape, colour=colour
+    )
     show.flanked(
         Tile(faces.images[order[0]], "Least of it", faces.labels[order[0]]),
         Tile(enlarged, f"Eigenface {index + 1}", f"{shares[index]:.2%} of the variance"),
@@ -74,7 +80,7 @@ with left:
         model.mean_,
         model.explained_variance_[index] ** 0.5 * model.components_[index],
         DEVIATIONS,
-        faces.shape,
+        workspace.image_shape,
     )
     show.tiles(
         [

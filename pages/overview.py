@@ -23,12 +23,17 @@ with left:
     equation = st.container()
     pick = picker.pick(workspace, "Face")
     photo = models.prepared(workspace, pick.image)
-    difference = pictures.signed_picture(photo.ravel() - models.mean(workspace), faces.shape)
+    difference = pictures.signed_picture(
+        photo.ravel() - models.mean(workspace), workspace.image_shape
+    )
     with equation:
         show.tiles(
             [
                 Tile(photo, "A face"),
-                Tile(pictures.as_picture(models.mean(workspace), faces.shape), "− the mean face"),
+                Tile(
+                    pictures.as_picture(models.mean(workspace), workspace.image_shape),
+                    "− the mean face",
+                ),
                 Tile(difference, "= what is its own"),
             ]
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw
 
-from facecore.arrays import Floats, Indices, Pixels, Shape
+from facecore.arrays import Floats, Indices, Pixels
 from facecore.photos.images import png_bytes
 
 if TYPE_CHECKING:
@@ -22,16 +22,16 @@ BLUE_WHITE_ORANGE = np.array(
 )
 
 
-def as_picture(values: Floats, shape: Shape) -> Pixels:
+def as_picture(values: Floats, shape: Sequence[int]) -> Pixels:
     """Grey levels, rounded and clipped."""
     return np.clip(np.rint(values), 0, 255).astype(np.uint8).reshape(shape)
 
 
-def signed_picture(values: Floats, shape: Shape, *, colour: bool = False) -> Pixels:
+def signed_picture(values: Floats, shape: Sequence[int], *, colour: bool = False) -> Pixels:
     """Values around zero at full contrast. Zero is mid grey, or white between blue and orange."""
     reach = np.abs(values).max() or 1
     levels = as_picture(127.5 + values * (127.5 / reach), shape)
-    return _coloured(levels, BLUE_WHITE_ORANGE) if colour else levels
+    return _coloured(levels, BLUE_WHITE_ORANGE) if colour and levels.ndim == 2 else levels
 
 
 def heat_picture(shares: Floats) -> tuple[Pixels, float, float]:
@@ -56,7 +56,7 @@ def reconstructions(model: "Eigenfaces", photo: Pixels, counts: Sequence[int]) -
     return [as_picture(row, photo.shape) for row in model.inverse_transform(weights * kept)]
 
 
-def along(mean: Floats, step: Floats, counts: Sequence[int], shape: Shape) -> list[Pixels]:
+def along(mean: Floats, step: Floats, counts: Sequence[int], shape: Sequence[int]) -> list[Pixels]:
     """The mean face, moved by these numbers of steps."""
     return [as_picture(mean + count * step, shape) for count in counts]
 
@@ -73,11 +73,11 @@ def build_up_gif(model: "Eigenfaces", photo: Pixels, last: int) -> bytes:
     size = round(336 * photo.shape[1] / photo.shape[0]), 336
     frames = []
     for count, picture in zip(counts, reconstructions(model, photo, counts), strict=True):
-        frame = Image.new("L", (size[0], size[1] + 30), 20)
+        frame = Image.new("RGB" if photo.ndim == 3 else "L", (size[0], size[1] + 30), "#141414")
         frame.paste(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))
         text = f"Components: {count}" if count else "The mean face"
         ImageDraw.Draw(frame).text(
-            (size[0] / 2, size[1] + 15), text, 240, anchor="mm", font_size=16
+            (size[0] / 2, size[1] + 15), text, "#f0f0f0", anchor="mm", font_size=16
         )
         frames.append(frame)
     buffer = io.BytesIO()
@@ -89,7 +89,12 @@ def build_up_gif(model: "Eigenfaces", photo: Pixels, last: int) -> bytes:
 
 
 def basis_files(
-    mean: Floats, components: Floats, shape: Shape, *, colour: bool = False, stem: str = "eigenface"
+    mean: Floats,
+    components: Floats,
+    shape: Sequence[int],
+    *,
+    colour: bool = False,
+    stem: str = "eigenface",
 ) -> Iterator[tuple[str, bytes]]:
     """The name and PNG bytes of the mean face and of each component."""
     yield "mean.png", png_bytes(as_picture(mean, shape))

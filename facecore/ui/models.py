@@ -8,14 +8,17 @@ import numpy as np
 from facecore.arrays import Floats, Pixels, Progress
 from facecore.errors import FacecoreError
 from facecore.explain import pictures
+from facecore.limits import LIMITS, MEGABYTE
 from facecore.linalg.pca import standardized
-from facecore.methods import Settings
+from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
-from facecore.ui.workspace import MOST_COMPONENTS, Workspace
+from facecore.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
+FIRST_FIT = 400  # components. A large set gets more only when they are asked for.
+MOST_DROPPED = 10
 BLOCK = 1000  # photos projected at once
 
 
@@ -36,21 +39,33 @@ def mean(workspace: Workspace) -> Floats:
     return workspace.keep("mean", compute)
 
 
+def fitted_count(workspace: Workspace) -> int:
+    """How many components to find. It grows in steps, so that a slider seldom needs a new fit."""
+    count, most = FIRST_FIT, workspace.most_components
+    while count < workspace.components + MOST_DROPPED:
+        count *= 2
+    return max(most, 1) if most <= 1.5 * count else count
+
+
 def eigenfaces(workspace: Workspace) -> "Eigenfaces":
     """Fitted once on the training photos. Fewer components are a slice of it."""
+    count = fitted_count(workspace)
 
     def fit(_: Progress) -> "Eigenfaces":
         from facecore.methods.estimators.eigenfaces import (
             Eigenfaces,  # the first page need not wait for this
         )
 
-        model = Eigenfaces(MOST_COMPONENTS, standardize=workspace.standardize)
+        smaller = min(len(workspace.split().train), workspace.faces.images[0].size)
+        needed = 4 * count * (workspace.faces.images[0].size + 4 * smaller) / MEGABYTE
+        LIMITS.check("memory_megabytes", needed, f"Finding {count:,} components of these photos")
+        model = Eigenfaces(count, standardize=workspace.standardize)
         model.fit(workspace.faces.vectors[workspace.split().train])
         for array in (model.mean_, model.components_, model.explained_variance_):
             array.flags.writeable = False
         return model
 
-    return workspace.work("Finding the eigenfaces", None, fit)
+    return workspace.work("Finding the eigenfaces", count, fit)
 
 
 def face_space(workspace: Workspace) -> "Eigenfaces":
@@ -64,6 +79,11 @@ def face_space(workspace: Workspace) -> "Eigenfaces":
     return eigenfaces(workspace)
 
 
+def kept_count(workspace: Workspace) -> int:
+    """The components in use. Photos that depend on each other give fewer than their number."""
+    return min(workspace.components, eigenfaces(workspace).n_components_)
+
+
 def weights(workspace: Workspace) -> Floats:
     """Of every photo, (photos, components)."""
 
@@ -71,7 +91,7 @@ def weights(workspace: Workspace) -> Floats:
         model, rows = eigenfaces(workspace), workspace.faces.vectors
         return np.vstack([model.transform(rows[i : i + BLOCK]) for i in range(0, len(rows), BLOCK)])
 
-    return workspace.work("Projecting the photos", None, project)
+    return workspace.work("Projecting the photos", fitted_count(workspace), project)
 
 
 def weights_of(workspace: Workspace, image: Pixels) -> Floats:
@@ -79,10 +99,14 @@ def weights_of(workspace: Workspace, image: Pixels) -> Floats:
 
 
 def settings(
-    workspace: Workspace, method: str, neighbors: int = 3, metric: str = "euclidean", skip: int = 0
+    workspace: Workspace,
+    method: str,
+    neighbors: int = Settings.n_neighbors,
+    metric: str = Settings.metric,
+    skip: int = 0,
 ) -> Settings:
-    """The sidebar's settings are those of eigenfaces. The other methods choose their own."""
-    if method != "eigenfaces":
+    """The sidebar's settings are for a method whose photos vote. The others choose their own."""
+    if not METHODS[method].votes:
         return Settings(method)
     return Settings(method, workspace.components, neighbors, metric, skip, workspace.standardize)
 

@@ -24,19 +24,29 @@ class Entry(NamedTuple):
     title: str
     icon: str
     invitation: str
-    least_components: int = 1
+    needs: sidebar.Needs = sidebar.Needs()
 
 
+IN_GREY = sidebar.Needs(takes_colour=False)
 PAGES = [
     Entry("See", "overview", "Overview", "grid_view", "start again with the photos"),
     Entry("See", "variance", "Variance", "show_chart", "how many components matter?"),
     Entry("See", "eigenfaces", "Eigenfaces", "face", "see the components as faces"),
-    Entry("Play", "reconstruct", "Reconstruct", "auto_fix_high", "rebuild a face from them", 0),
+    Entry(
+        "Play",
+        "reconstruct",
+        "Reconstruct",
+        "auto_fix_high",
+        "rebuild a face from them",
+        sidebar.Needs(0),
+    ),
     Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
-    Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face"),
-    Entry("Recognise", "people", "People", "group_add", "add your own people"),
+    Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face", IN_GREY),
+    Entry("Recognise", "people", "People", "group_add", "add your own people", IN_GREY),
     Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?"),
-    Entry("Understand", "how_it_works", "How it works", "school", "the method, step by step"),
+    Entry(
+        "Understand", "how_it_works", "How it works", "school", "the method, step by step", IN_GREY
+    ),
 ]
 
 _run = threading.local()
@@ -69,7 +79,7 @@ def run() -> None:
         uploads.finish(visitor, status)
         with storage:
             browser_store.keep()
-        _draw(page, sidebar.draw(visitor, status, entry.least_components))
+        _draw(page, sidebar.draw(visitor, status, entry.needs))
     _tell(visitor, notices)
     if visitor.view.link() != st.query_params.to_dict():
         st.query_params.from_dict(visitor.view.link())
@@ -123,7 +133,8 @@ def _draw(page: st.Page, workspace: Workspace) -> None:
 def _tell(visitor: Visitor, place: DeltaGenerator) -> None:
     notes = list(visitor.notices)
     if refused := [f"`{name}`" for name in visitor.view.refused if name.isidentifier()]:
-        notes.insert(0, f"The value for {', '.join(refused)} made no sense here, so it was reset.")
+        notes.append(f"The value for {', '.join(refused)} made no sense here, so it was reset.")
+        notes += visitor.view.refused.values()
     if visitor.problem:
         with place:
             show.problem(visitor.problem)
@@ -131,7 +142,7 @@ def _tell(visitor: Visitor, place: DeltaGenerator) -> None:
         place.info(" ".join(notes), icon=":material/info:")
     for text in visitor.toasts:
         st.toast(text)
-    visitor.notices, visitor.toasts, visitor.problem, visitor.view.refused = [], [], "", []
+    visitor.notices, visitor.toasts, visitor.problem, visitor.view.refused = [], [], "", {}
 
 
 @contextmanager

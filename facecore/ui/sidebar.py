@@ -1,12 +1,13 @@
 """The settings that all pages share."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Shape
+from facecore.data.dataset import check_shape
 from facecore.data.splits import DEFAULT_RATIO, SplitPlan
 from facecore.explain.wording import counted
 from facecore.methods.eigen import DEFAULT_COMPONENTS
@@ -22,7 +23,14 @@ SIZES = [OWN_SIZE, "23x28", "46x56", "64x64", "92x112", "184x224", "300x300"]
 SHARE, NUMBER, ODD, OWN_SPLIT = "A share", "A number", "Odd photos", "The set's own"
 
 
-def draw(visitor: Visitor, status: DeltaGenerator, least_components: int) -> Workspace:
+class Needs(NamedTuple):
+    """What a page can work with."""
+
+    least_components: int = 1
+    takes_colour: bool = True
+
+
+def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
     served = served_faces.faces(status)
     with st.sidebar:
         choice = controls.menu("Faces", [ALL, SERVED, MINE], "faces")
@@ -39,13 +47,16 @@ def draw(visitor: Visitor, status: DeltaGenerator, least_components: int) -> Wor
         )
     selection = Selection(mine, None if mine and choice == MINE else served)
     with split:
-        plan = _plan(selection.has_own_split)
+        plan = _plan(any(part.has_split for part in selection.parts))
     with preparation:
         standardize = controls.toggle("Even out brightness and contrast", "standardize")
-        selection = selection._replace(size=_size(selection.shape))
+        selection = selection._replace(size=_size(selection))
+    if needs.takes_colour and any(part.has_colour for part in selection.parts):
+        with components:
+            selection = selection._replace(colour=controls.toggle("In colour", "colour"))
     workspace = Workspace(selection, plan, standardize, 1, visitor, status)
     with components:
-        count = _components(least_components, workspace.most_components)
+        count = _components(needs.least_components, workspace.most_components)
     return replace(workspace, components=count)
 
 
@@ -86,9 +97,10 @@ def _plan(has_own_split: bool) -> SplitPlan:
     return replace(plan, seed=seed)
 
 
-def _size(own: Shape) -> Shape | None:
+def _size(selection: Selection) -> Shape | None:
     def shape_of(text: str) -> Shape:
         width, height = map(within(1, 10**5), text.lower().replace("×", "x").split("x"))
+        check_shape((height, width), selection.planes)
         return height, width
 
     shape = controls.view().get("size", None, shape_of)
@@ -109,7 +121,8 @@ def _size(own: Shape) -> Shape | None:
         controls.view().set("size", None if chosen == OWN_SIZE else chosen)
 
     controls.bound("size", text, menu, tuple(options), write)
-    st.caption(f"Their own size is {own[1]}x{own[0]}.")
+    height, width = selection.shape
+    st.caption(f"Their own size is {width}x{height}.")
     return shape
 
 

@@ -5,67 +5,77 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
 from facecore.arrays import Progress, Shape
 from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, SplitPlan
-from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
-from facecore.photos.images import resized
+from facecore.explain import wording
 from facecore.ui.state import jobs, served_faces
 from facecore.ui.state.cache import PUBLIC, Cache
 from facecore.ui.state.visitor import Visitor
 
 T = TypeVar("T")
 
-MOST_COMPONENTS = 400
 MANY_PIXELS = 10_000_000  # from here on, work is announced before it starts
 
 
 class Selection(NamedTuple):
+    """Which faces the pages work on: the visitor's, the served ones or both."""
+
     mine: Dataset | None
     served: Dataset | None
     size: Shape | None = None  # where the visitor has chosen one
+    colour: bool = False
 
     @property
     def parts(self) -> list[Dataset]:
         return [part for part in (self.mine, self.served) if part]
 
     @property
-    def shape(self) -> Shape:
-        return self.size or self.parts[-1].shape
+    def name(self) -> str:
+        """In our own words."""
+        served = f"{served_faces.NAME} faces"
+        if not self.mine:
+            return served
+        return f"Your photos and the {served}" if self.served else "Your photos"
 
     @property
-    def has_own_split(self) -> bool:
-        return False
+    def shape(self) -> Shape:
+        return self.size or self.parts[-1].own_shape
 
     @property
     def key(self) -> Hashable:
-        return *(part.digest if part else None for part in (self.mine, self.served)), self.shape
+        digests = (part.digest if part else None for part in (self.mine, self.served))
+        return *digests, self.shape, self.colour
+
+    @property
+    def planes(self) -> int:
+        """How many grey images these faces weigh."""
+        return sum(map(len, self.parts)) * (3 if self.colour else 1)
 
     @property
     def pixels(self) -> int:
-        return (len(self.mine or ()) + len(self.served or ())) * self.shape[0] * self.shape[1]
+        return self.planes * self.shape[0] * self.shape[1]
 
     def faces(self) -> Dataset:
-        first, *others = filter(None, (self.mine, self.served))
-        faces = first + _apart_from(first, others[0]) if others else first
-        if faces.shape == self.shape:
-            return faces
-        needed = MEMORY_PER_PHOTO_BYTE * self.pixels / MEGABYTE
-        LIMITS.check("memory_megabytes", needed, "This working size, for so many photos,")
-        images = [resized(image, self.shape) for image in faces.images]
-        return Dataset(images, faces.labels, faces.files, faces.skipped)
+        first, *others = (part.at_shape(self.shape, colour=self.colour) for part in self.parts)
+        return first + _apart_from(first, others[0]) if others else first
 
 
 def _apart_from(mine: Dataset, served: Dataset) -> Dataset:
     """A visitor's "s1" is not the served "s1"."""
-    clash = np.isin(served.labels, mine.labels)
-    if not clash.any():
+    own = set(mine.names.tolist()) - {""}
+
+    def apart(name: str) -> str:
+        return f"{name} ({served_faces.NAME})" if name in own else name
+
+    if own.isdisjoint(served.people):
         return served
-    labels = np.where(clash, np.char.add(served.labels, f" ({served_faces.NAME})"), served.labels)
-    return Dataset(served.images, labels, served.files, served.skipped)
+    skipped = [
+        entry._replace(person=entry.person and apart(entry.person)) for entry in served.skipped
+    ]
+    return served.changed(labels=list(map(apart, served.names.tolist())), skipped=skipped)
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ class Workspace:
     @property
     def faces(self) -> Dataset:
         """Only the cache holds them, since callbacks keep a workspace alive between runs."""
-        return self.cache.get(self.selection.key, self.selection.faces)
+        return self.cache.get(self.selection.key, self.selection.faces, self.selection.pixels)
 
     @property
     def cache(self) -> Cache:
@@ -96,8 +106,30 @@ class Workspace:
 
     @property
     def most_components(self) -> int:
-        distinct = len(np.unique(self.faces.originals[self.split().train]))
-        return min(distinct - 1, self.faces.images[0].size, MOST_COMPONENTS)
+        def count() -> int:
+            distinct = {self.faces.fingerprints[index] for index in self.split().train}
+            return min(len(distinct) - 1, self.faces.images[0].size)
+
+        return self.keep("rank", count)
+
+    @property
+    def image_shape(self) -> tuple[int, ...]:
+        """Height and width, and 3 in colour."""
+        return self.faces.images.shape[1:]
+
+    @property
+    def unit(self) -> float:
+        """A grey level in the set's own values, in which weights and errors are quoted."""
+        return 1 if self.standardize else self.faces.unit
+
+    def about(self, method: str = "", plan: SplitPlan | None = None) -> str:
+        """What a figure rests on, to be quoted with it."""
+        chosen = plan or self.plan
+
+        def compute() -> str:
+            return wording.provenance(self.selection.name, self.faces, chosen)
+
+        return f"{method}. " * bool(method) + self.keep(("about", chosen), compute)
 
     def whole(self) -> "Workspace":
         """The same faces with every photo as a training photo."""

@@ -63,7 +63,7 @@ def test_shared_settings_come_from_the_url_and_survive_a_page_switch(server, vis
 
 
 def test_nonsense_in_the_url_falls_back_with_a_notice(server, visitor):
-    page = visitor(f"{server.url}/accuracy?components=-4&size=0x9&distance=<b>x&seed=1e99")
+    page = visitor(f"{server.url}/accuracy?components=-4&size=9999x9999&distance=<b>x&seed=1e99")
     expect(page.get_by_text("112 of 120")).to_be_visible()
     expect(page.get_by_text("made no sense")).to_contain_text("seed, size, components, distance")
 

@@ -8,6 +8,8 @@ it is read, so it does not matter who wrote it.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from facecore.errors import FacecoreError
+
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
@@ -19,7 +21,7 @@ class View:
         self._texts: dict[str, str] = {}
         self._defaults: dict[str, str] = {}
         self._private: set[str] = set()
-        self.refused: list[str] = []  # names whose text made no sense, until the page has said so
+        self.refused: dict[str, str] = {}  # names and perhaps why, until the page has said so
 
     def __contains__(self, name: str) -> bool:
         return name in self._texts
@@ -29,9 +31,9 @@ class View:
         self._defaults[name] = _text(default)
         try:
             return parse(self._texts[name]) if name in self else default
-        except ValueError:
+        except ValueError as error:
             self.drop(name)
-            self.refused.append(name)
+            self.refused[name] = str(error) if isinstance(error, FacecoreError) else ""
             return default
 
     def set(self, name: str, value: object, *, private: bool = False) -> None:

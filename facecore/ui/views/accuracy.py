@@ -61,7 +61,11 @@ class Study:
                 workspace.faces, split, train, test, controls.MOST_NEIGHBOURS, self.metric, progress
             )
 
-        return workspace.work("Trying every setting", (self.metric, self.skip), compute)
+        return workspace.work(
+            "Trying every setting",
+            (self.metric, self.skip, models.fitted_count(workspace)),
+            compute,
+        )
 
 
 def settings_view(study: Study) -> None:

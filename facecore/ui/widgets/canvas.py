@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 import streamlit as st
 
 from facecore.arrays import Floats
+from facecore.data.face import as_bytes
 from facecore.explain import pictures, walkthrough
 from facecore.explain.wording import counted
 from facecore.photos.images import resized
@@ -19,7 +21,8 @@ from facecore.ui.widgets import components, controls, picker, show
 from facecore.ui.widgets.picker import Pick
 from facecore.ui.workspace import Workspace
 
-MOST_PIXELS = 26_000  # of a larger face, every second pixel is drawn
+MOST_PIXELS = 26_000  # of a larger face, every second pixel is drawn, or every third ...
+MOST_NUMBERS = 40_000_000  # the same, of a larger basis
 MIXER_SLIDERS = 10
 MAP_PHOTOS = 600
 TILE_HEIGHT = 56
@@ -37,12 +40,14 @@ class _Asset(NamedTuple):
 def rebuild(workspace: Workspace, pick: Pick) -> None:
     model, step = models.eigenfaces(workspace), _step(workspace)
     errors = model.reconstruction_errors(pick.image)
+    own = errors * workspace.unit
     photo = models.prepared(workspace, pick.image)[::step, ::step]
     fields = {
-        "photo": base64.b64encode(photo.tobytes()).decode(),
+        "photo": base64.b64encode(as_bytes(photo).tobytes()).decode(),
         "weights": models.weights_of(workspace, pick.image),
         "errors": errors.round(2),
-        "readouts": [_readout(error, pick.image.size, i) for i, error in enumerate(errors)],
+        "readouts": [_readout(workspace, error, count) for count, error in enumerate(own)],
+        "ends": [_error(workspace, own[0]), _error(workspace, own[-1])],
         "gain": pictures.RESIDUAL_GAIN,
         "frames": pictures.build_up_counts(model.n_components_),
     }
@@ -50,11 +55,16 @@ def rebuild(workspace: Workspace, pick: Pick) -> None:
     _mount("rebuild", fields | _size(workspace), {}, values, _basis(workspace))
 
 
-def _readout(error: float, pixels: int, count: int) -> str:
-    text = f"Error {error:.1f} grey levels"
+def _error(workspace: Workspace, error: float) -> str:
+    return f"{error:.1f}" if workspace.unit == 1 else f"{error:.2g}"
+
+
+def _readout(workspace: Workspace, error: float, count: int) -> str:
+    pixels, numbers = int(np.prod(workspace.faces.shape)), workspace.faces.images[0].size
+    text = f"Error {_error(workspace, error)}" + " grey levels" * (workspace.unit == 1)
     if count:
         text += f" · {counted(pixels, 'pixel')} to {counted(count, 'weight')}"
-        text += f", a compression of {pixels / count:,.{int(pixels < 10 * count)}f} to 1"
+        text += f", a compression of {numbers / count:,.{int(numbers < 10 * count)}f} to 1"
     return text
 
 
@@ -143,9 +153,9 @@ def face_map(
         "uploaded": list(range(len(sample), len(images))),
         "thumbnails": thumbnails,
     }
-    source = faces.digest, [_digest(upload.image.tobytes()) for upload in uploads]
+    source = workspace.selection.key, [_digest(upload.image.tobytes()) for upload in uploads]
     sheet = _Asset(
-        "sheet", source, lambda: show.jpeg(np.hstack([resized(i, tile) for i in images]))
+        "sheet", source, lambda: show.jpeg(np.hstack([resized(as_bytes(i), tile) for i in images]))
     )
     values = {
         "face": pick.token,
@@ -223,23 +233,26 @@ def _digest(data: bytes) -> str:
 
 
 def _step(workspace: Workspace) -> int:
-    return 1 if workspace.faces.images[0].size <= MOST_PIXELS else 2
+    numbers = workspace.faces.images[0].size * models.eigenfaces(workspace).n_components_
+    excess = max(np.prod(workspace.faces.shape) / MOST_PIXELS, numbers / MOST_NUMBERS)
+    return math.ceil(excess**0.5)
 
 
 def _size(workspace: Workspace) -> dict[str, int]:
-    height, width = workspace.faces.images[0, :: _step(workspace), :: _step(workspace)].shape
-    return {"width": width, "height": height, "rows": models.eigenfaces(workspace).n_components_}
+    height, width = (math.ceil(side / _step(workspace)) for side in workspace.faces.shape)
+    rows, channels = models.eigenfaces(workspace).n_components_, 3 if workspace.faces.colour else 1
+    return {"width": width, "height": height, "channels": channels, "rows": rows}
 
 
 def _basis(workspace: Workspace) -> _Asset:
     def build() -> bytes:
         model, step = models.eigenfaces(workspace), _step(workspace)
-        mean = model.mean_.reshape(workspace.faces.shape)[::step, ::step]
-        rows = model.components_.reshape(-1, *workspace.faces.shape)[:, ::step, ::step]
-        scales = np.maximum(rows.max(axis=(1, 2)), -rows.min(axis=(1, 2))).clip(1e-9) / 32767
+        mean = model.mean_.reshape(workspace.image_shape)[::step, ::step]
+        rows = model.components_.reshape(-1, *workspace.image_shape)[:, ::step, ::step]
+        scales = np.array([max(row.max(), -row.min(), 1e-9) for row in rows]) / 32767
         whole = np.empty(rows.shape, "<i2")
         for row, scale, target in zip(rows, scales, whole, strict=True):
             target[:] = np.rint(row / scale)
         return b"".join([mean.astype("<f4").tobytes(), scales.astype("<f4").tobytes(), whole.data])
 
-    return _Asset("basis", workspace.key, build)
+    return _Asset("basis", (workspace.key, models.fitted_count(workspace)), build)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from facecore.arrays import Pixels
-from facecore.photos.images import resized
+from facecore.data.face import Face
 from facecore.ui.widgets import controls
 from facecore.ui.workspace import Workspace
 
@@ -17,7 +17,8 @@ MOST_OPTIONS = 500
 
 class Pick(NamedTuple):
     label: str
-    image: Pixels
+    image: Pixels  # the working image
+    face: Face
     token: str  # how the view names it
     photo: int | None = None  # its index in the data set; None for an upload
     person: str | None = None
@@ -27,14 +28,20 @@ class Pick(NamedTuple):
 def uploads(workspace: Workspace) -> list[Pick]:
     """Every face in the photos that the visitor uploaded last."""
     found = [
-        (query.file + (f", face {number}" if len(query.faces) > 1 else ""), face.crop, query.file)
+        (query.file + (f", face {number}" if len(query.faces) > 1 else ""), face, query.file)
         for query in workspace.visitor.queries
         for number, face in enumerate(query.faces, 1)
     ]
-    shape = workspace.faces.shape
+    shape, colour = workspace.faces.shape, workspace.faces.colour
     return [
-        Pick(f"Upload {number}: {label}", resized(crop, shape), f"upload {number}", file=file)
-        for number, (label, crop, file) in enumerate(found, 1)
+        Pick(
+            f"Upload {number}: {label}",
+            face.image(shape, colour=colour),
+            face,
+            f"upload {number}",
+            file=file,
+        )
+        for number, (label, face, file) in enumerate(found, 1)
     ]
 
 
@@ -107,7 +114,14 @@ def pick(
     if chosen in own:
         return own[chosen]
     index, faces = photos[chosen], workspace.faces
-    return Pick(labels[index], faces.images[index], chosen, index, str(faces.labels[index]))
+    return Pick(
+        labels[index],
+        faces.images[index],
+        faces.faces[index],
+        chosen,
+        index,
+        str(faces.labels[index]),
+    )
 
 
 def choose(name: str, token: object) -> None:

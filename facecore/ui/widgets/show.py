@@ -11,7 +11,8 @@ import streamlit as st
 from PIL import Image
 
 from facecore.arrays import Pixels
-from facecore.explain import pictures
+from facecore.data.face import as_bytes
+from facecore.explain import chart, pictures
 from facecore.explain.wording import number
 from facecore.photos.images import Photo, png_bytes
 from facecore.ui import models
@@ -20,7 +21,7 @@ from facecore.ui.workspace import Workspace
 ICON, LOGO = (
     (files("facecore.ui.widgets") / f"web/{name}.svg").read_text() for name in ("icon", "logo")
 )
-ACCENT, WARM, GREY = "#2380c4", "#e08a00", "#8b9097"  # apart for colour-blind eyes, in both themes
+ACCENT, WARM, GREY = chart.ACCENT, chart.WARM, chart.GREY
 _PICTURE = "display:block;width:100%;border-radius:.4rem"
 
 
@@ -33,7 +34,7 @@ class Tile(NamedTuple):
 
 
 def uri(picture: Pixels, *, exact: bool = True) -> str:
-    kind, data = ("png", png_bytes(picture)) if exact else ("jpeg", jpeg(picture))
+    kind, data = ("png", png_bytes(as_bytes(picture))) if exact else ("jpeg", jpeg(picture))
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
@@ -44,7 +45,7 @@ def source(tile: Tile) -> str:
 def eigenface_uri(workspace: Workspace, index: int, colour: bool = False) -> str:
     def draw() -> str:
         component = models.eigenfaces(workspace).components_[index]
-        picture = pictures.signed_picture(component, workspace.faces.shape, colour=colour)
+        picture = pictures.signed_picture(component, workspace.image_shape, colour=colour)
         return uri(picture, exact=False)
 
     return workspace.keep(("eigenface", index, colour), draw)
@@ -52,7 +53,7 @@ def eigenface_uri(workspace: Workspace, index: int, colour: bool = False) -> str
 
 def jpeg(picture: Pixels) -> bytes:
     buffer = io.BytesIO()
-    Image.fromarray(picture).save(buffer, "JPEG", quality=85)
+    Image.fromarray(as_bytes(picture)).save(buffer, "JPEG", quality=85)
     return buffer.getvalue()
 
 

@@ -52,15 +52,16 @@ function panel(picture, caption) {
   return make("figure", {}, picture, make("figcaption", {}, caption));
 }
 
-function faceCanvas({ width, height }, description) {
+function faceCanvas({ width, height, channels }, description) {
   const canvas = make("canvas", { width, height, role: "img", ariaLabel: description, className: "face" });
   const context = canvas.getContext("2d");
   const image = context.createImageData(width, height);
   image.data.fill(255);
-  canvas.show = (greyAt) => {
+  canvas.show = (levelAt) => {
     const bytes = image.data;
     for (let pixel = 0, at = 0; pixel < width * height; pixel++, at += 4) {
-      bytes[at] = bytes[at + 1] = bytes[at + 2] = greyAt(pixel);
+      if (channels === 1) bytes[at] = bytes[at + 1] = bytes[at + 2] = levelAt(pixel);
+      else for (let channel = 0; channel < 3; channel++) bytes[at + channel] = levelAt(3 * pixel + channel);
     }
     context.putImageData(image, 0, 0);
   };
@@ -69,8 +70,8 @@ function faceCanvas({ width, height }, description) {
 
 // Mean plus weighted basis. It adds only the weights that changed since the last call.
 // The asset holds the mean and a scale for each row as float32, and then the rows as int16.
-function faceBuilder({ width, height, rows }, asset) {
-  const size = width * height;
+function faceBuilder({ width, height, channels, rows }, asset) {
+  const size = width * height * channels;
   const pixels = Float64Array.from(new Float32Array(asset, 0, size));
   const scales = new Float32Array(asset, 4 * size, rows);
   const basis = new Int16Array(asset, 4 * (size + rows));

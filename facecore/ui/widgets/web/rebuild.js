@@ -18,8 +18,8 @@ function rebuild(root, data, view, asset) {
     pen.ink(colours.accent, 1, 2.5).line(points.slice(0, count() + 1));
     pen.dot(at(count()), 5);
     // Both labels stand above the curve's highest point.
-    pen.ink(colours.ink, 0.75).label(`Error ${data.errors[0].toFixed(1)} at the mean`, 4, 13);
-    pen.label(`${data.errors[most].toFixed(1)} with ${most}`, width - 4, 13, "right");
+    pen.ink(colours.ink, 0.75).label(`Error ${data.ends[0]} at the mean`, 4, 13);
+    pen.label(`${data.ends[1]} with ${most}`, width - 4, 13, "right");
   });
 
   // Play runs up to the count that was chosen. Where Stop left it is no choice.
