@@ -3,6 +3,7 @@ from .data import folds as folds
 from .data import holdout as holdout
 from .data import leave_one_out as leave_one_out
 from .data import odd_and_even as odd_and_even
+from .data import own_split as own_split
 from .data import shuffles as shuffles
 from .data import split_at as split_at
 from .errors import FacecoreError as FacecoreError

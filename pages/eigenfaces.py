@@ -1,17 +1,18 @@
+import numpy as np
 import streamlit as st
 
-from facecore.explain import pictures
+from facecore.explain import pictures, sheets, wording
+from facecore.explain.bases import BASES
 from facecore.loading.export import zipped
-from facecore.methods.features import describe
-from facecore.recognition.gallery import enrol
 from facecore.ui import models
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import controls, show
-from facecore.ui.widgets.components import download
+from facecore.ui.widgets import canvas, components, controls, picker, show
 from facecore.ui.widgets.show import Tile
 
 A_PAGE = 18
 DEVIATIONS = range(-3, 4)
+FIRST_COUNT = 18  # of a basis without an order, which is fitted anew for each count
+FIRST_ON_SHEET = 15
 
 workspace = open_page(
     "Eigenfaces",
@@ -19,76 +20,102 @@ workspace = open_page(
     "details.",
 )
 faces, train, model = workspace.faces, workspace.split().train, models.face_space(workspace)
-shares = model.explained_variance_ratio_
-left, right = st.columns([1, 1], gap="large")
+shape = workspace.image_shape
 
-with right:
-    with st.container(horizontal=True):
-        basis = controls.choice("Basis", ["Eigenfaces", "Fisherfaces"], "basis")
-        colour = controls.choice("Colours", ["Grey", "Diverging"], "colours") == "Diverging"
-    if basis == "Eigenfaces":
-        components = model.components_[: workspace.components]
-    else:
-        st.caption("These directions part the people best, where eigenfaces part the photos.")
-        settings = models.settings(workspace, "fisherfaces")
-        components = workspace.work(
-            "Finding the Fisherfaces",
-            None,
-            lambda _: enrol(describe(faces.images[train], settings), faces.labels[train], settings),
-        ).components
 
-    def tile(i: int) -> Tile:
-        number, alt = f"{i + 1}", f"{basis[:-1]} {i + 1}"
-        if basis == "Eigenfaces":
-            return Tile(
-                show.eigenface_uri(workspace, i, colour), number, f"{shares[i]:.2%}", alt=alt
-            )
-        picture = pictures.signed_picture(components[i], workspace.image_shape, colour=colour)
-        return Tile(picture, number, alt=alt)
+def fitted_count() -> int:
+    return controls.count("How many", "count", model.n_components_, FIRST_COUNT, width=130)
 
-    gallery = st.container()
-    page = controls.paged(len(components), A_PAGE, f"{basis.lower()}_page")
-    with gallery:
-        show.tiles([tile(i) for i in range(len(components))[page]], 6, least=54)
-    download(
-        f"All {len(components)} as a zip of PNGs",
-        f"{basis.lower()}.zip",
-        lambda: zipped(
-            pictures.basis_files(
-                model.mean_,
-                components,
-                workspace.image_shape,
-                colour=colour,
-                stem=basis.lower()[:-1],
-            )
-        ),
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    title = controls.choice("Basis", list(BASES), "basis", resets=["eigenface"])
+    kind = BASES[title]
+    diverging = not faces.colour and (
+        controls.choice("Colours", ["Grey", "Diverging"], "colours") == "Diverging"
     )
+    count = None if kind.ordered else fitted_count()
+    basis = models.basis(workspace, title, count)
+    chosen = controls.count(kind.noun, "eigenface", len(basis.components), width=130)
+is_taught = basis.components is model.components_
+shown = basis.components[: workspace.components] if is_taught else basis.components
+about = workspace.about(f"{title}, {wording.counted(len(shown), 'component')}")
+left, right = st.columns(2, gap="large")
+
+
+def share(index: int) -> str:
+    return f"{model.explained_variance_ratio_[index]:.2%}" if is_taught else ""
+
 
 with left:
-    index = controls.count("Eigenface", "eigenface", len(shares)) - 1
-    order = train[models.weights(workspace)[train, index].argsort()]
-    enlarged = pictures.signed_picture(
-        model.components_[index], workspace.image_shape, colour=colour
-    )
+    component, weights = basis.components[chosen - 1], basis.weights[:, chosen - 1]
+    least, most = train[weights.argmin()], train[weights.argmax()]
     show.flanked(
-        Tile(faces.images[order[0]], "Least of it", faces.labels[order[0]]),
-        Tile(enlarged, f"Eigenface {index + 1}", f"{shares[index]:.2%} of the variance"),
-        Tile(faces.images[order[-1]], "Most of it", faces.labels[order[-1]]),
+        Tile(faces.images[least], "Least of it", faces.labels[least]),
+        Tile(
+            pictures.signed_picture(component, shape, colour=diverging),
+            f"{kind.noun} {chosen}",
+            f"{share(chosen - 1)} of the variance" * is_taught,
+        ),
+        Tile(faces.images[most], "Most of it", faces.labels[most]),
     )
     st.markdown("**The mean face, moved along it** by standard deviations")
-    moved = pictures.along(
-        model.mean_,
-        model.explained_variance_[index] ** 0.5 * model.components_[index],
-        DEVIATIONS,
-        workspace.image_shape,
-    )
-    show.tiles(
-        [
-            Tile(face, f"{step:+} σ" if step else "mean")
-            for face, step in zip(moved, DEVIATIONS, strict=True)
-        ]
-    )
+    moved = pictures.along(basis.mean, np.std(weights, ddof=1) * component, DEVIATIONS, shape)
+    steps = [f"{step:+} σ" if step else "mean" for step in DEVIATIONS]
+    show.tiles([Tile(face, step) for face, step in zip(moved, steps, strict=True)])
     st.caption(
-        f"{'Orange' if colour else 'Light'} parts grow brighter with the weight, and "
-        f"{'blue' if colour else 'dark'} parts darker."
+        f"{'Orange' if diverging else 'Light'} parts grow brighter with the weight"
+        + f", and {'blue' if diverging else 'dark'} parts darker" * (not basis.additive)
+        + "."
     )
+
+
+def tile(index: int) -> Tile:
+    picture = (
+        show.eigenface_uri(workspace, index, diverging)
+        if is_taught
+        else pictures.signed_picture(shown[index], shape, colour=diverging)
+    )
+    return Tile(picture, f"{index + 1}", share(index), alt=f"{kind.noun} {index + 1}")
+
+
+with right:
+    gallery = st.container()
+    page = range(len(shown))[controls.paged(len(shown), A_PAGE, f"{title.lower()}_page")]
+    with gallery:
+        canvas.gallery({index + 1: tile(index) for index in page}, "eigenface", chosen)
+    st.caption(f"{kind.summary} Select one to enlarge it.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        first = controls.count("The first", "sheet_of", len(shown), FIRST_ON_SHEET, width=120)
+        components.download(
+            "As one sheet",
+            f"{title.lower()}.png",
+            lambda: sheets.basis_sheet(
+                basis.mean, shown[:first], shape, kind.noun, about, diverging
+            ),
+        )
+        files = pictures.basis_files(
+            basis.mean, shown, shape, colour=diverging, stem=kind.noun.lower()
+        )
+        components.download(
+            f"All {len(shown)} as a zip of PNGs", f"{title.lower()}.zip", lambda: zipped(files)
+        )
+
+comparison = controls.expander("Rebuild one face from each basis", "compare")
+if comparison.open:
+    with comparison:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            photo = models.prepared(workspace, picker.pick(workspace, "Face").image)
+            count = count or fitted_count()
+        tiles = [Tile(photo, "The photo")]
+        for name, other in models.bases(workspace, count).items():
+            rebuilt = other.rebuilt(photo.ravel(), count)
+            error = workspace.unit * np.sqrt(np.mean((rebuilt - photo.ravel()) ** 2))
+            used = min(count, len(other.components))
+            detail = f"{used}, error {wording.error(error, workspace.unit)}"
+            tiles.append(Tile(pictures.as_picture(rebuilt, shape), name, detail))
+        show.tiles(tiles, least=90)
+        st.caption(
+            "Over the training photos, no basis of that size has less squared error than the "
+            "eigenfaces. ICA spans the same space, and so gives the same picture."
+        )
+st.caption(about)

@@ -1,10 +1,11 @@
 import streamlit as st
 
-from facecore.explain import walkthrough, wording
+from facecore.explain import reconstruction, walkthrough, wording
+from facecore.explain.chart import table_csv
 from facecore.linalg.neighbors import distances, nearest
 from facecore.ui import models
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import canvas, controls, picker, show, uploads
+from facecore.ui.widgets import canvas, components, controls, picker, show, uploads
 from facecore.ui.widgets.show import Tile
 
 NEIGHBOURS = 6
@@ -14,7 +15,7 @@ workspace = open_page(
     "A face's weights are its coordinates. Similar faces lie close, and every point is a face.",
 )
 faces, model = workspace.faces, models.face_space(workspace)
-kept = wording.counted(workspace.components, "component")
+kept = wording.counted(models.kept_count(workspace), "component")
 title, tab = controls.tabs(["Map", "Mixer", "Morph"], "explore")
 
 if title == "Map":
@@ -22,11 +23,15 @@ if title == "Map":
     with right:
         pick = picker.pick(workspace, "Selected face")
         weights = models.weights_of(workspace, pick.image)[None, : workspace.components]
-        gaps = distances(weights, models.weights(workspace)[:, : workspace.components])[0]
+        everyone = models.weights(workspace)[:, : workspace.components]
+        gaps = distances(weights, everyone)[0]
         near = [i for i in nearest(gaps, NEIGHBOURS + 1).tolist() if i != pick.photo][:NEIGHBOURS]
         show.tiles([Tile(pick.image, "", outline=show.ACCENT, alt=pick.label)], most=130)
         st.caption(f"Its neighbours, with their distances on {kept}")
-        tiles = [Tile(faces.images[i], faces.labels[i], wording.number(gaps[i])) for i in near]
+        tiles = [
+            Tile(faces.images[i], faces.labels[i], wording.number(workspace.unit * gaps[i]))
+            for i in near
+        ]
         show.tiles(tiles, 3, most=84)
     with left:
         plot = st.container()
@@ -44,6 +49,15 @@ if title == "Map":
             "Select a face. Photos of the same person are blue, and uploads orange."
             + f" The map shows {canvas.MAP_PHOTOS} of the photos."
             * (len(faces) > canvas.MAP_PHOTOS)
+        )
+
+        components.download(
+            "Every photo's weights as CSV",
+            "weights.csv",
+            lambda: table_csv(
+                reconstruction.weights_table(faces, workspace.split(), workspace.unit * everyone),
+                models.about(workspace),
+            ),
         )
 
 if title == "Mixer":

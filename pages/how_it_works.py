@@ -9,12 +9,24 @@ workspace = open_page(
     "How it works", "Ten steps from a photo to a name, with the numbers of the faces now loaded."
 )
 models.face_space(workspace)
-left, right = st.columns([7, 2], gap="large")
-with right:
-    test = workspace.split().test
-    start = int(test[0]) if len(test) and not picker.uploads(workspace) else None
-    pick = picker.pick(workspace, "Follow this face", start=start)
-with left:
-    chapter, tab = controls.tabs(list(how_it_works.CHAPTERS), "chapter")
+titles, test = list(how_it_works.CHAPTERS), workspace.split().test
+# A training photo would find itself, and vote for itself.
+start = int(test[0]) if len(test) and not picker.uploads(workspace) else None
+
+title, tab = controls.tabs(titles, "chapter")
 with tab:
-    how_it_works.CHAPTERS[chapter](workspace, pick)
+    if title == titles[0]:
+        how_it_works.toy(workspace)
+    else:
+        with st.container(width=420):
+            pick = picker.pick(workspace, "Follow this face", start=start)
+        how_it_works.STEPS[title](workspace, pick)
+    for following in titles[titles.index(title) + 1 :][:1]:
+        st.button(
+            f"Read on: {following}",
+            type="primary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            on_click=workspace.visitor.view.set,
+            args=("chapter", following),
+        )

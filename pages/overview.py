@@ -2,7 +2,7 @@ import numpy as np
 import streamlit as st
 
 from facecore.data.bundled import CREDIT
-from facecore.explain import pictures
+from facecore.explain import pictures, wording
 from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.state import served_faces
@@ -10,6 +10,7 @@ from facecore.ui.widgets import controls, picker, show
 from facecore.ui.widgets.show import Tile
 
 PEOPLE_A_PAGE, PHOTOS_A_ROW = 5, 10
+TERMS = 3
 
 workspace = open_page(
     "Eigenfaces, from the photos up",
@@ -17,29 +18,26 @@ workspace = open_page(
     "Here you can see them, rebuild a face from them, and use them to recognise people.",
 )
 faces, split = workspace.faces, workspace.split()
+mean, leading = models.mean(workspace), models.leading(workspace, TERMS)
+
+equation = st.container()
 left, right = st.columns([4, 6], gap="large")
 
 with left:
-    equation = st.container()
     pick = picker.pick(workspace, "Face")
     photo = models.prepared(workspace, pick.image)
-    difference = pictures.signed_picture(
-        photo.ravel() - models.mean(workspace), workspace.image_shape
-    )
-    with equation:
-        show.tiles(
-            [
-                Tile(photo, "A face"),
-                Tile(
-                    pictures.as_picture(models.mean(workspace), workspace.image_shape),
-                    "− the mean face",
-                ),
-                Tile(difference, "= what is its own"),
-            ]
+    weights = workspace.unit * (leading @ (photo.ravel() - mean))
+    terms = [("=", Tile(pictures.as_picture(mean, photo.shape), "the mean face"))]
+    for number, (weight, row) in enumerate(zip(weights, leading, strict=True), 1):
+        factor = f"{'−' if weight < 0 else '+'} {wording.number(abs(weight))} ×"
+        terms.append(
+            (factor, Tile(pictures.signed_picture(row, photo.shape), f"eigenface {number}"))
         )
+    with equation:
+        show.equation(Tile(photo, "this face"), terms, goes_on=workspace.most_components > TERMS)
     st.markdown(
-        "The mean face is what all the training photos share. Take it away, and what is left "
-        "tells this face from the others. Eigenfaces describe that part."
+        "The mean face is what all the training photos share. The numbers are this face's "
+        "**weights**: they tell it from the others. Choose another face, and only they change."
     )
     with st.grid(2, min_column_width=120):
         st.metric("People", f"{len(faces.people):,}", border=True)
@@ -48,10 +46,14 @@ with left:
         st.metric("Pixels in each", f"{faces.shape[1]} × {faces.shape[0]}", border=True)
 
 with right:
-    st.markdown("**The photos.** Plain ones train; those :orange[**framed**] are kept for testing.")
+    st.markdown(
+        "**The photos.** Plain ones train; those :orange[**framed**] are kept for testing."
+        if len(split.test)
+        else "**The photos.** All of them train."
+    )
     sheet = st.container()
     names = list(faces.people)
-    if len(names) == len(faces):
+    if len(names) == len(faces) > 1:
         st.caption("No two photos share a name, so each is its own person.")
         shown = range(len(faces))[controls.paged(len(faces), 24, "sheet")]
         with sheet:
@@ -75,7 +77,7 @@ with right:
             )
         with sheet:
             show.contact_sheet(rows, PHOTOS_A_ROW)
-    if not served_faces.PATH:
-        st.caption(f"Bundled photos: {CREDIT}.")
-    elif faces.skipped:
-        st.caption(f"{len(faces.skipped):,} files gave no face. `facecore info` lists them.")
+    if workspace.selection.served and not served_faces.PATH:
+        st.caption(f"The {served_faces.NAME} faces: {CREDIT}.")
+    elif workspace.selection.served and (left_out := len(workspace.selection.served.skipped)):
+        st.caption(f"{wording.counted(left_out, 'file')} gave no face. `facecore info` lists them.")

@@ -1,55 +1,91 @@
 import streamlit as st
 
-from facecore.explain import pictures
+from facecore.explain import pictures, reconstruction, sheets, variance_charts, wording
+from facecore.explain.reconstruction import SUBJECTS
 from facecore.photos.images import png_bytes
 from facecore.ui import models
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import canvas, components, picker, show, uploads
-
-STRIP = (1, 5, 10, 25, 50, 100, 200)
+from facecore.ui.widgets import canvas, charts, components, controls, picker, show, uploads
 
 workspace = open_page(
     "Reconstruct",
     "Drag the slider, and watch a face grow out of the mean, one eigenface at a time.",
 )
-model = models.face_space(workspace)
+model, count = models.face_space(workspace), models.kept_count(workspace)
+most, about = model.n_components_, models.about(workspace)
+errors = workspace.work(
+    "Rebuilding every photo",
+    most,
+    lambda _: reconstruction.mean_errors(model, workspace.faces, workspace.split(), workspace.unit),
+)
 left, right = st.columns([5, 2], gap="large")
 
-with right:
-    pick = picker.pick(workspace, "Face")
-    trained = pick.photo is not None and pick.photo in workspace.split().train
-    st.caption(
-        "The eigenfaces were made from this photo, so enough of them bring it back exactly."
-        if trained
-        else "The eigenfaces have never seen this photo, so some error always stays."
+with left:
+    with st.container():
+        uploads.mend(workspace)
+    drawing = st.container()
+    with st.container(horizontal=True):
+        pick = picker.pick(workspace, "Face")
+        subject = controls.menu("Rebuild", list(SUBJECTS), "subject")
+    photo = SUBJECTS[subject](pick.image)
+    with drawing:
+        canvas.rebuild(workspace, photo)
+
+    own = workspace.unit * model.reconstruction_errors(photo)
+    side, usual = list(errors.items())[-1]
+    least = wording.error(own[-1], workspace.unit)
+    st.markdown(
+        (
+            f"With {wording.counted(most, 'component')}, nothing of it is missing. "
+            if own[-1] < 0.05 * workspace.unit
+            else f"Even with {wording.counted(most, 'component')}, an error of {least} stays. "
+        )
+        + f"With {count}, its **distance from face space** is "
+        f"**{wording.error(own[count], workspace.unit)}**, where that of the {side.lower()} is "
+        f"{wording.error(usual[count], workspace.unit)} on average."
     )
+
+    strip = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        default = reconstruction.strip_counts(most)
+        counts = controls.counts("The same at these counts", "counts", default, 0, most)
+        components.download(
+            "As one sheet",
+            "reconstructions.png",
+            lambda: sheets.strip(model, models.prepared(workspace, photo), counts, about),
+        )
+    rebuilt = pictures.reconstructions(model, photo, counts)
+    tiles = [
+        show.Tile(show.uri(face, exact=False), f"{number}", alt=f"Rebuilt from {number}")
+        for face, number in zip(rebuilt, counts, strict=True)
+    ]
+    with strip:
+        show.tiles(tiles, 8, least=70)
+
+with right:
     uploads.ask_for_photos(workspace)
     with st.container(horizontal=True):
         components.download(
             "Picture",
             "reconstruction.png",
-            lambda: png_bytes(
-                pictures.reconstructions(model, pick.image, [workspace.components])[0]
-            ),
+            lambda: png_bytes(pictures.reconstructions(model, photo, [count])[0]),
         )
         components.download(
-            "GIF",
-            "reconstruction.gif",
-            lambda: pictures.build_up_gif(model, pick.image, workspace.components),
+            "GIF", "reconstruction.gif", lambda: pictures.build_up_gif(model, photo, count)
         )
-
-with left:
-    with st.container():
-        uploads.mend(workspace)
-    canvas.rebuild(workspace, pick)
-    counts = [*(count for count in STRIP if count < model.n_components_), model.n_components_]
-    rebuilt = pictures.reconstructions(model, pick.image, counts)
-    strip = [
-        show.Tile(show.uri(face, exact=False), f"{count}", alt=f"The face from {count} components")
-        for face, count in zip(rebuilt, counts, strict=True)
-    ]
-    show.tiles(strip, 8, least=70)
     st.caption(
-        "The same face at fixed numbers of components. The error is the root mean square over all "
-        "pixels. Compression counts numbers for one more photo; the eigenfaces are stored once."
+        "The error is the root mean square over all pixels. Compression counts the numbers for one "
+        "more photo; the eigenfaces are stored once."
     )
+
+every_photo = controls.expander("The error of training photos, and of test photos", "errors")
+if every_photo.open:
+    with every_photo:
+        st.markdown(
+            "The eigenfaces were made from the training photos, so they fit those best. The gap "
+            "between the curves is what does not carry over to new photos."
+            if len(errors) > 1
+            else "There are no test photos to compare with. In the sidebar, train on fewer."
+        )
+        charts.draw(variance_charts.mean_errors(errors, count), about)
+st.caption(about)

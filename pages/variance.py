@@ -1,6 +1,7 @@
 import streamlit as st
 
-from facecore.explain import wording
+from facecore.explain import variance_charts, wording
+from facecore.explain.wording import counted
 from facecore.ui import models
 from facecore.ui.navigation import open_page
 from facecore.ui.widgets import charts, controls
@@ -9,44 +10,49 @@ workspace = open_page(
     "Variance",
     "The first few components hold most of what differs between faces. The rest is fine detail.",
 )
-model = models.face_space(workspace)
-shares = model.explained_variance_ratio_
-chosen = min(workspace.components, len(shares))
+model, chosen = models.face_space(workspace), models.kept_count(workspace)
+shares, eigenvalues = model.explained_variance_ratio_, model.explained_variance_ * workspace.unit**2
+complete = len(shares) < models.fitted_count(workspace) or len(shares) == workspace.most_components
+rank, about = len(shares) if complete else workspace.most_components, models.about(workspace)
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     target = controls.slider("Variance target", "target", 50, 100, 90, format="%d%%")
-    needed = model.components_for(target / 100)
-    count = needed or len(shares)
+    needed = model.components_for(target / 100) or (rank if complete else None)
+    count = needed or min(2 * len(shares), rank)
     st.button(
-        f"Use {wording.counted(count, 'component')}",
+        f"Use {counted(count, 'component')}",
         type="primary",
         disabled=count == chosen,
         on_click=workspace.visitor.view.set,
         args=("components", count),
     )
 st.markdown(
-    f"**{target}%** of the variance takes **{wording.counted(count, 'component')}**."
+    f"**{target}%** of the variance takes **{counted(count, 'component')}**."
     if needed
-    else f"The {count} components computed here hold {shares.sum():.1%}, short of {target}%."
+    else f"The {len(shares):,} components found so far hold {wording.share(shares.sum())}. "
+    f"{target}% takes more, which are found once you use them."
 )
 
 left, right = st.columns(2, gap="large")
 with left:
-    charts.cumulative(shares, chosen, target / 100)
+    charts.draw(variance_charts.cumulative(shares, chosen, target / 100), about)
 with right:
     chart = st.container()
     log = controls.toggle("Logarithmic scale", "log")
     with chart:
-        charts.scree(shares, chosen, log)
+        charts.draw(variance_charts.scree(eigenvalues, shares, chosen, log), about)
 
 with st.container(horizontal=True):
-    st.metric("Components in use", f"{chosen} of {len(shares)}", border=True)
-    st.metric("Variance that they hold", f"{shares[:chosen].sum():.1%}", border=True)
-    st.metric("First eigenvalue", f"{model.explained_variance_[0]:,.0f}", border=True)
+    st.metric("Components in use", f"{chosen:,} of {rank:,}", border=True)
+    st.metric("Variance that they hold", wording.share(shares[:chosen].sum()), border=True)
+    st.metric("First eigenvalue", wording.eigenvalue(eigenvalues[0]), border=True)
 
 with st.expander("What is being measured?"):
     st.markdown(
         "Each component is a direction in the space of all pictures. Its **eigenvalue** is the "
-        "variance of the training photos along it, in squared grey levels. The scree plot shows "
-        "each eigenvalue as a share of their sum. With $n$ photos, at most $n - 1$ are above zero."
+        "variance of the training photos along it, in squared pixel values, with $n - 1$ as the "
+        "divisor. The scree plot shows each eigenvalue as a share of their sum. With $n$ photos, "
+        "at most $n - 1$ are above zero, and their number is the **rank**"
+        + (f": here {rank:,}." if complete else ".")
     )
+st.caption(about)

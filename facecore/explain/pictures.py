@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageColor, ImageDraw
 
 from facecore.arrays import Floats, Indices, Pixels
+from facecore.explain.chart import Cells
 from facecore.photos.images import png_bytes
 
 if TYPE_CHECKING:
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
 RESIDUAL_GAIN = 2
-BLUE_GREY_YELLOW = np.array(
-    [[0, 34, 78], [66, 78, 108], [124, 123, 120], [188, 175, 111], [254, 232, 56]]
-)
 BLUE_WHITE_ORANGE = np.array(
     [[8, 64, 129], [78, 154, 208], [247, 247, 245], [240, 160, 50], [140, 60, 4]]
 )
@@ -34,13 +32,11 @@ def signed_picture(values: Floats, shape: Sequence[int], *, colour: bool = False
     return _coloured(levels, BLUE_WHITE_ORANGE) if colour and levels.ndim == 2 else levels
 
 
-def heat_picture(shares: Floats) -> tuple[Pixels, float, float]:
-    """A table of shares in colour, and the shares at the two ends of the scale."""
-    high = float(shares.max())
-    # The few worst settings would take all the colours.
-    low = min(float(np.quantile(shares, 0.08)), high - 0.05)
-    levels = as_picture(255 * (shares - low) / (high - low), (len(shares), shares.shape[1]))
-    return _coloured(levels, BLUE_GREY_YELLOW), max(low, 0), high
+def cells_picture(cells: Cells) -> Pixels:
+    """A pixel for each cell, with the first row at the foot."""
+    levels = 255 * (cells.values[::-1] - cells.low) / (cells.high - cells.low)
+    colours = np.array([ImageColor.getrgb(colour) for colour in cells.colours])
+    return _coloured(as_picture(levels, levels.shape), colours)
 
 
 def _coloured(levels: Pixels, colours: Indices) -> Pixels:

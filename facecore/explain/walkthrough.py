@@ -5,8 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from facecore.arrays import Floats, Pixels, Shape
+from facecore.data.dataset import Dataset
+from facecore.data.splits import SplitPlan
+from facecore.explain.wording import error_digits
 from facecore.linalg.pca import Axes, centred, principal_axes, signs
-from facecore.photos.cropping import STANDARD_SHAPE
+from facecore.methods import Settings
+
+VOTERS = Settings.n_neighbors
+FROM_ARRAYS = """\
+with np.load("faces.npz") as saved:  # the training photos, and the one to follow
+    rows, names, photo = saved["rows"], saved["names"], saved["photo"]"""
 
 
 class Agreement(NamedTuple):
@@ -50,22 +58,55 @@ def random_weights(variances: Floats, seed: int) -> Floats:
     return np.random.default_rng(seed).normal(0, np.sqrt(variances))
 
 
-def snippet(
-    path: str | None, shape: Shape, split: str, components: int, standardize: bool, photo: int
+def digits(unit: float) -> str:
+    """The format of pixels, weights and distances, where `unit` is one grey level."""
+    return ".0f" if unit >= 0.5 else error_digits(unit)
+
+
+def from_data_set(
+    path: str | None, shape: Shape | None, faces: Dataset, plan: SplitPlan, photo: int
 ) -> str:
-    """A program that finds the three neighbours of one photo, and their vote."""
-    source = [repr(path)] * bool(path) + [f"shape={shape}"] * (shape != STANDARD_SHAPE)
-    options = ", standardize=True" * standardize
+    """The program's opening, for a set that `load_dataset` can read."""
+    source = [repr(path)] * bool(path) + [f"shape={shape}"] * bool(shape)
+    if plan.odd_even:
+        split = "odd_and_even(faces)"
+    elif plan.is_own(faces):
+        split = "own_split(faces)"
+    else:
+        amount = f"per_person={plan.per_person}" if plan.per_person else plan.ratio
+        split = f"holdout(faces, {amount}{f', seed={plan.seed}' * (plan.seed is not None)})"
+    return f"""\
+faces = facecore.load_dataset({", ".join(source)})
+train = facecore.{split}.train
+rows, names, photo = faces.vectors[train], faces.labels[train], faces.vectors[{photo}]"""
+
+
+def program(opening: str, components: int, standardize: bool, unit: float) -> str:
+    """A program that prints the numbers of the ten steps for one photo."""
     return f"""\
 import facecore
 import numpy as np
 
-faces = facecore.load_dataset({", ".join(source)})
-train = facecore.holdout(faces, {split}).train
-model = facecore.Eigenfaces({components}{options}).fit(faces.vectors[train])
+{opening}
 
-weights = model.transform(faces.vectors)
-distances = np.linalg.norm(weights[train] - weights[{photo}], axis=1)
-voters = faces.labels[train][distances.argsort()[:3]].tolist()
-print(voters, "vote for", max(voters, key=voters.count))
+
+def listed(values):
+    return ", ".join(f"{{value:{digits(unit)}}}" for value in values)
+
+
+print(f"1. d = {{photo.size:,}} and x = ({{listed(photo[:4])}}, ...)")
+print(f"2. n = {{len(rows):,}}")
+
+model = facecore.Eigenfaces({components}{", standardize=True" * standardize}).fit(rows)
+print(f"7. m = {{model.n_components_}} hold {{model.explained_variance_ratio_.sum():.2%}}")
+
+weights = model.transform([photo])[0]
+print(f"8. w = ({{listed(weights[:3])}}, ...)")
+print(f"9. error {{model.reconstruction_errors(photo)[-1]:{error_digits(unit)}}}")
+
+distances = np.linalg.norm(model.transform(rows) - weights, axis=1)
+nearest = distances.argsort(kind="stable")[:{VOTERS}]
+voters = names[nearest].tolist()
+print("10.", voters, "at", listed(distances[nearest]))
+print(f"They vote for {{max(voters, key=voters.count)}}.")
 """

@@ -1,8 +1,15 @@
 """Numbers and settings as a sentence gives them."""
 
+import math
+
 from facecore.data.dataset import Dataset
 from facecore.data.splits import SplitPlan
+from facecore.evaluation.open_set import Trial
 from facecore.methods import METHODS, Settings
+
+THEN_LDA = "; and regularised LDA of those components"
+AND_OTHERS = "; the other methods with their own settings"
+WITHOUT_VOTE = dict.fromkeys(["n_components", "n_neighbors", "metric", "skip_components"])
 
 
 def number(value: float) -> str:
@@ -23,26 +30,61 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def method(settings: Settings) -> str:
-    """Its title, and the settings that it takes."""
-    row = METHODS[settings.method]
+def error(value: float, unit: float) -> str:
+    """`unit` is a grey level in the set's own values."""
+    return format(value, error_digits(unit))
+
+
+def error_digits(unit: float) -> str:
+    return ".1f" if unit >= 0.5 else f".{math.ceil(-math.log10(unit)) + 1}f"
+
+
+def setting(components: int, neighbours: int) -> str:
+    return f"{counted(components, 'component')} and {counted(neighbours, 'neighbour')}"
+
+
+def method(settings: Settings, then: object = "", **varied: object) -> str:
+    """Its title, and the settings that it takes, but for those that a figure varies."""
+    row, count, skip = METHODS[settings.method], settings.n_components, settings.skip_components
     phrases = {
-        "n_components": settings.n_components and counted(settings.n_components, "component"),
-        "skip_components": settings.skip_components
-        and f"after the first {settings.skip_components}",
+        "n_components": count and counted(count, "component"),
+        "skip_components": skip and f"without the first {skip}",
         "n_neighbors": counted(settings.n_neighbors, "neighbour"),
         "metric": f"{settings.metric.title()} distance",
         "standardize": settings.standardize and "brightness and contrast evened out",
     }
-    return ", ".join([row.title, *(str(v) for k, v in phrases.items() if v and k in row.settings)])
+    said = [phrases.get(name) for name in row.settings if name not in varied]
+    return ", ".join([row.title, *map(str, filter(None, said))]) + str(then)
+
+
+def growing(settings: Settings, name: str, faces: Dataset, seed: int | None) -> str:
+    """The source of accuracy against training photos."""
+    which = "the first" if seed is None else f"shuffled with seed {seed}, the first"
+    return (
+        f"{method(settings, AND_OTHERS)}. {_data_set(name, faces)}; {which} so many of each "
+        "person's photos train, and the rest test."
+    )
+
+
+def trial(result: Trial, rate: float) -> str:
+    """With Markdown's stars around the figures."""
+    strangers, members = result.rates()
+    return (
+        f"With the people left out in turn and a threshold meant for {100 * rate:g}%, "
+        f"**{strangers:.1%}** of {counted(len(result.impostor), 'photo')} of strangers got a name, "
+        f"and **{members:.1%}** of {len(result.genuine):,} of members got the right one."
+    )
+
+
+def _data_set(name: str, faces: Dataset) -> str:
+    height, width = faces.shape
+    counts = f"{counted(len(faces), 'photo')} of {counted(len(faces.people), 'person', 'people')}"
+    return f"{name}: {counts}, {width}x{height}{' in colour' * faces.colour}"
 
 
 def provenance(name: str, faces: Dataset, plan: SplitPlan) -> str:
     """The data set, the split and the counts behind a figure."""
-    height, width = faces.shape
-    counts = f"{counted(len(faces), 'photo')} of {counted(len(faces.people), 'person', 'people')}"
-    size = f"{width}x{height}{' in colour' * faces.colour}"
-    text = f"{name}: {counts}, {size}; {plan.describe(faces)}"
+    text = f"{_data_set(name, faces)}; {plan.describe(faces)}"
     if plan != plan.once():
         return f"{text}."
     split = plan.split(faces)

@@ -1,5 +1,6 @@
 """What is learned from a workspace's training photos, each thing once."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from facecore.arrays import Floats, Pixels, Progress
 from facecore.errors import FacecoreError
-from facecore.explain import pictures
+from facecore.explain import TAUGHT, pictures, wording
+from facecore.explain.bases import BASES, Basis
+from facecore.explain.reconstruction import count_to_fit
 from facecore.limits import LIMITS, MEGABYTE
-from facecore.linalg.pca import standardized
+from facecore.linalg.pca import principal_axes, standardized
 from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
 from facecore.ui.workspace import Workspace
@@ -17,7 +20,6 @@ from facecore.ui.workspace import Workspace
 if TYPE_CHECKING:
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
-FIRST_FIT = 400  # components. A large set gets more only when they are asked for.
 MOST_DROPPED = 10
 BLOCK = 1000  # photos projected at once
 
@@ -39,12 +41,20 @@ def mean(workspace: Workspace) -> Floats:
     return workspace.keep("mean", compute)
 
 
+def leading(workspace: Workspace, count: int) -> Floats:
+    """The first few eigenfaces, (count or fewer, pixels), without waiting for scikit-learn."""
+
+    def fit(_: Progress) -> Floats:
+        rows = workspace.faces.vectors[workspace.split().train]
+        return principal_axes(
+            standardized(rows) if workspace.standardize else rows, count
+        ).components
+
+    return workspace.work("Finding the first eigenfaces", count, fit)
+
+
 def fitted_count(workspace: Workspace) -> int:
-    """How many components to find. It grows in steps, so that a slider seldom needs a new fit."""
-    count, most = FIRST_FIT, workspace.most_components
-    while count < workspace.components + MOST_DROPPED:
-        count *= 2
-    return max(most, 1) if most <= 1.5 * count else count
+    return count_to_fit(workspace.components + MOST_DROPPED, workspace.most_components)
 
 
 def eigenfaces(workspace: Workspace) -> "Eigenfaces":
@@ -98,6 +108,38 @@ def weights_of(workspace: Workspace, image: Pixels) -> Floats:
     return eigenfaces(workspace).transform(image.reshape(1, -1))[0]
 
 
+def basis(workspace: Workspace, title: str, count: int | None) -> Basis:
+    """Of the training photos. Only a basis without an order needs the count."""
+    kind, train = BASES[title], workspace.split().train
+    if title == METHODS[TAUGHT].title:  # which every page has fitted already
+        model = face_space(workspace)
+        return Basis(model.mean_, model.components_, weights(workspace)[train])
+    count = fitted_count(workspace) if kind.ordered or count is None else count
+
+    def fit(progress: Progress) -> Basis:
+        rows, names = workspace.faces.vectors[train], workspace.faces.names[train]
+        return kind.fit(
+            standardized(rows) if workspace.standardize else rows, names, count, progress
+        )
+
+    return workspace.work(f"Fitting {title}", count, fit)
+
+
+def bases(workspace: Workspace, count: int) -> dict[str, Basis]:
+    """All that these photos allow."""
+    found = {}
+    for title in BASES:
+        with suppress(FacecoreError):
+            found[title] = basis(workspace, title, count)
+    return found
+
+
+def about(workspace: Workspace) -> str:
+    """The source of a figure that shows the eigenfaces, and no vote."""
+    taught = Settings(TAUGHT, standardize=workspace.standardize)
+    return workspace.about(wording.method(taught, **wording.WITHOUT_VOTE))
+
+
 def settings(
     workspace: Workspace,
     method: str,
@@ -108,7 +150,9 @@ def settings(
     """The sidebar's settings are for a method whose photos vote. The others choose their own."""
     if not METHODS[method].votes:
         return Settings(method)
-    return Settings(method, workspace.components, neighbors, metric, skip, workspace.standardize)
+    return Settings(
+        method, max(workspace.components, 1), neighbors, metric, skip, workspace.standardize
+    )
 
 
 def recognizer(workspace: Workspace, settings: Settings) -> Recognizer:

@@ -14,6 +14,7 @@ from facecore.errors import FacecoreError
 from facecore.ui import sidebar
 from facecore.ui.state import browser_store, housekeeping, streamlit_private
 from facecore.ui.state.visitor import Visitor
+from facecore.ui.views import report
 from facecore.ui.widgets import show, uploads
 from facecore.ui.workspace import Workspace
 
@@ -30,8 +31,8 @@ class Entry(NamedTuple):
 IN_GREY = sidebar.Needs(takes_colour=False)
 PAGES = [
     Entry("See", "overview", "Overview", "grid_view", "start again with the photos"),
-    Entry("See", "variance", "Variance", "show_chart", "how many components matter?"),
-    Entry("See", "eigenfaces", "Eigenfaces", "face", "see the components as faces"),
+    Entry("See", "eigenfaces", "Eigenfaces", "face", "see the eigenfaces"),
+    Entry("See", "variance", "Variance", "show_chart", "how many of them matter?"),
     Entry(
         "Play",
         "reconstruct",
@@ -79,7 +80,10 @@ def run() -> None:
         uploads.finish(visitor, status)
         with storage:
             browser_store.keep()
-        _draw(page, sidebar.draw(visitor, status, entry.needs))
+        workspace = sidebar.draw(visitor, status, entry.needs)
+        _draw(page, workspace)
+        with st.sidebar:
+            report.button(workspace)
     _tell(visitor, notices)
     if visitor.view.link() != st.query_params.to_dict():
         st.query_params.from_dict(visitor.view.link())

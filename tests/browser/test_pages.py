@@ -11,16 +11,23 @@ from tests.browser.conftest import downloaded
 
 RESULTS = {
     "": "280 + 120",
-    "variance": "89 components",
     "eigenfaces": "18.20% of the variance",
+    "variance": "89 components",
     "reconstruct": "a compression of 103 to 1",
     "face_space": "Its neighbours",
     "identify": "The nearest photos",
     "people": "Nobody here yet",
     "accuracy": "112 of 120",
-    "how_it_works": "d = 10,304",
+    "how_it_works": "Turn the axis",
 }
 MAIN_PICTURE = "img[alt]:not([alt*=ogo]), canvas, .js-plotly-plot, [data-testid=stFileUploader]"
+
+
+def chart_file(page, kind):
+    page.get_by_role("button", name="Download").first.click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name=kind).click()
+    return download.value.path().read_bytes()
 
 
 @pytest.mark.parametrize("path", ["accuracy", "reconstruct"])
@@ -78,7 +85,7 @@ def test_a_confusion_cell_opens_its_photos(server, visitor):
     page.mouse.up()
     expect(page.get_by_text("s5 named s18: 1 photo")).to_be_visible()
     expect(page.get_by_alt_text("s18 name given")).to_be_visible()
-    assert b'"s5","s18",1' in downloaded(page, "Confusion as CSV")
+    assert b'"s5","s18",1' in chart_file(page, "CSV")
 
 
 def test_downloads(server, visitor):

@@ -12,10 +12,13 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from facecore import Dataset, FacecoreError, load_dataset
+from facecore.explain.bases import BASES
+from facecore.explain.reconstruction import SUBJECTS
 from facecore.limits import Limits
 from facecore.methods import METHODS
 from facecore.ui.state import backup, cache, visitor
 from facecore.ui.state.cache import PUBLIC, Cache
+from facecore.ui.views import accuracy, how_it_works
 from tests.samples import crop_file
 
 APP = Path(__file__).parents[2] / "app.py"
@@ -24,28 +27,23 @@ VIEWS = [
     ("overview", {}),
     ("variance", {"log": True}),
     *(
-        ("eigenfaces", {"basis": basis, "colours": "Diverging"})
-        for basis in ("Eigenfaces", "Fisherfaces")
+        ("eigenfaces", {"basis": basis, "colours": "Diverging", "count": 3, "compare": True})
+        for basis in BASES
     ),
-    ("reconstruct", {}),
+    *(("reconstruct", {"subject": subject, "errors": True}) for subject in SUBJECTS),
     *(
         ("face_space", {"explore": tab, "map": "3D", "start": "A random face"})
         for tab in ("Map", "Mixer", "Morph")
     ),
     *(("identify", {"method": title, "stress": True}) for title in TITLES),
     ("people", {}),
+    *(("accuracy", {"view": view, "at": "1, 5, 999", "shuffles": 3}) for view in accuracy.TABS),
+    ("accuracy", {"view": "Strangers", "left_out": "All but the first people"}),
     *(
-        ("accuracy", {"view": view})
-        for view in ("Settings", "Mistakes", "Methods", "Training photos", "Strangers")
+        ("accuracy", {"view": "Other splits", "scheme": scheme})
+        for scheme in ("Folds", "Leave one out")
     ),
-    *(
-        ("accuracy", {"view": "Other splits", "scheme": scheme, "shuffles": 3})
-        for scheme in ("Shuffles", "Folds", "Leave one out")
-    ),
-    *(
-        ("how_it_works", {"chapter": chapter})
-        for chapter in ("1–3 Photos", "4–7 Components", "8–10 A name", "Try it in 2D", "In Python")
-    ),
+    *(("how_it_works", {"chapter": chapter}) for chapter in how_it_works.CHAPTERS),
 ]
 SETS = {
     "one photo": [0],
@@ -110,14 +108,6 @@ def test_unlabelled_photos_work_and_accuracy_says_what_it_needs(faces, tmp_path)
     assert "folder with their name" in words(shown(app, "accuracy"))
 
 
-def test_the_snippet_reproduces_the_pages_vote(capsys):
-    app = shown(opened(seed=4, components=5), "how_it_works", chapter="8–10 A name")
-    app.session_state.visitor.view.set("face", 50)
-    vote = shown(app, "how_it_works", chapter="8–10 A name").text[0].value
-    exec(shown(app, "how_it_works", chapter="In Python").code[0].value)
-    assert vote == f"They {capsys.readouterr().out.partition('] ')[2].strip()}."
-
-
 def test_the_component_count_comes_back_with_the_photos_that_allow_it(faces):
     app = opened(components=150)
     app.session_state.visitor.add(faces.subset(range(10)))
@@ -152,7 +142,7 @@ def test_a_bad_upload_loses_nothing():
 def test_a_fault_shows_and_logs_nothing_private(faces, monkeypatch, caplog):
     app = opened(Dataset(faces.images[:3], ["Secret"] * 3))
     monkeypatch.setattr(
-        "facecore.ui.widgets.charts.scree",
+        "facecore.explain.variance_charts.scree",
         lambda *_: {}[app.session_state.visitor.people.labels[0]],
     )
     assert "Something went wrong" in words(shown(app, "variance"))

@@ -1,251 +1,299 @@
-"""The views of the Accuracy page."""
+"""The tabs of the Accuracy page."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 
 import numpy as np
 import streamlit as st
+from numpy.typing import ArrayLike
 
-from facecore.arrays import Floats, Progress
-from facecore.data.splits import SplitPlan
-from facecore.errors import FacecoreError
-from facecore.evaluation.closed_set import by_training_photos, evaluate
-from facecore.evaluation.open_set import try_strangers
+from facecore.arrays import Indices
+from facecore.evaluation.closed_set import by_training_photos
+from facecore.evaluation.exercises import first_people
+from facecore.evaluation.open_set import Trial, try_strangers
 from facecore.evaluation.scores import NO_FACE, Scores
-from facecore.evaluation.sweep import sweep
-from facecore.explain import wording
-from facecore.linalg.neighbors import distances
-from facecore.loading.export import csv_bytes
+from facecore.explain import MOST_NEIGHBOURS, TAUGHT, accuracy_charts, wording
+from facecore.explain.chart import table_csv
+from facecore.explain.reconstruction import most_alike
+from facecore.explain.wording import counted
+from facecore.linalg.neighbors import METRICS
 from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
 from facecore.ui import models
-from facecore.ui.widgets import accuracy_charts as charts
-from facecore.ui.widgets import canvas, components, controls, show
+from facecore.ui.state.view import one_of, within
+from facecore.ui.study import Study
+from facecore.ui.widgets import canvas, charts, components, controls, show
 from facecore.ui.widgets.show import Tile
 from facecore.ui.workspace import Workspace
 
-MOST_MISTAKES = 6
-MOST_RANKS = 10
+MOST_EXAMPLES = 6
 MOST_ROWS = 100
 FEW_PHOTOS = 600
 
 
-@dataclass(frozen=True)
-class Study:
-    workspace: Workspace
-    neighbors: int
-    metric: str
-    skip: int
-
-    def settings(self, method: str) -> Settings:
-        return models.settings(self.workspace, method, self.neighbors, self.metric, self.skip)
-
-    def scores(self, method: str, plan: SplitPlan | None = None) -> Scores:
-        workspace, settings = self.workspace, self.settings(method)
-        faces, chosen = workspace.faces, plan or workspace.plan
-        return workspace.work(
-            f"Testing {METHODS[method].title.lower()}",
-            (settings, chosen),
-            lambda progress: evaluate(faces, chosen.splits(faces), settings, progress),
-        )
-
-    def grid(self) -> Floats:
-        workspace, split = self.workspace, self.workspace.split()
-        if self.skip >= models.face_space(workspace).n_components_:
-            raise FacecoreError("That drops every component that these photos have. Drop fewer.")
-
-        def compute(progress: Progress) -> Floats:
-            weights = models.weights(workspace)[:, self.skip :]
-            train, test = weights[split.train], weights[split.test]
-            return sweep(
-                workspace.faces, split, train, test, controls.MOST_NEIGHBOURS, self.metric, progress
-            )
-
-        return workspace.work(
-            "Trying every setting",
-            (self.metric, self.skip, models.fitted_count(workspace)),
-            compute,
-        )
+def study(workspace: Workspace, *, with_controls: bool = False) -> Study:
+    """With the settings of the eigenfaces' vote."""
+    metrics, view = [metric.title() for metric in METRICS], controls.view()
+    if with_controls:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            with st.container(width=260):
+                controls.neighbours()
+            controls.menu("Distance", metrics, "distance", width=140)
+            about = "For eigenfaces. The first components often hold the light, and not the person."
+            most = models.MOST_DROPPED
+            controls.number("Drop the first", "drop", 0, most, 0, help=about, width=140)
+    return Study(
+        workspace,
+        view.get("neighbours", Settings.n_neighbors, within(1, MOST_NEIGHBOURS)),
+        view.get("distance", metrics[0], one_of(metrics)).lower(),
+        view.get("drop", 0, within(0, models.MOST_DROPPED)),
+    )
 
 
-def settings_view(study: Study) -> None:
-    grid, split = study.grid(), study.workspace.split()
-    components, neighbors = min(study.workspace.components, len(grid)), study.neighbors
-    accuracy, total = grid[components - 1, neighbors - 1], len(split.test) + len(split.faceless)
+def settings(study: Study) -> None:
+    grid, neighbours = study.grid(), study.neighbors
+    count, total = min(study.workspace.components, len(grid)), study.tested
+    accuracy, best = grid[count - 1, neighbours - 1], accuracy_charts.best_setting(grid)
     st.markdown(
         f"Eigenfaces get **{accuracy:.1%}** right, {round(accuracy * total):,} of {total:,}, with "
-        f"{wording.counted(components, 'component')} and "
-        f"{wording.counted(neighbors, 'neighbour')}. "
-        "That is one split, and the brightest cell is partly luck: see **Other splits**."
+        f"{wording.setting(count, neighbours)}. The best here is {grid.max():.1%}, with "
+        f"{wording.setting(*best)}"
+        "; that is partly the luck of one split. Select a cell to choose its setting."
     )
-    best = [int(index) + 1 for index in np.unravel_index(grid.argmax(), grid.shape)]
-    canvas.heat_map(grid, (best[0], best[1]), components, neighbors)
+    about = study.about(TAUGHT, n_components=None, n_neighbors=None)
+    chart = accuracy_charts.every_setting(grid)
+    with st.container(gap=None, horizontal_alignment="right"):
+        canvas.heat_map(chart, best, count, neighbours)
+        charts.downloads(chart, about)
     left, right = st.columns(2)
     with left:
-        charts.curve(grid[:, neighbors - 1], components, "Components")
+        curve = accuracy_charts.curve(grid[:, neighbours - 1], count, "Components")
+        charts.draw(curve, study.about(TAUGHT, n_components=None))
     with right:
-        charts.curve(grid[components - 1], neighbors, "Neighbours")
-    rows = ((i + 1, j + 1, float(value)) for (i, j), value in np.ndenumerate(grid))
-    _csv("Every setting", "accuracy", ["components", "neighbours", "accuracy"], rows)
+        curve = accuracy_charts.curve(grid[count - 1], neighbours, "Neighbours")
+        charts.draw(curve, study.about(TAUGHT, n_neighbors=None))
+
+    if counts := controls.counts("Accuracy at these component counts", "at", [], 1, len(grid)):
+        shares = grid[np.array(counts) - 1, neighbours - 1]
+        table: dict[str, ArrayLike] = {
+            "components": counts,
+            "right": (shares * total).round().astype(int),
+        }
+        table |= {"of": [total] * len(counts), "accuracy": shares}
+        _table(table, "Accuracy at each count", "accuracy")
+        st.markdown(f"Of these, **{counted(counts[shares.argmax()], 'component')}** did best.")
+        source = study.about(TAUGHT, n_components=None)
+        components.download("As CSV", "counts.csv", lambda: table_csv(table, source))
+    st.caption(about)
 
 
-def mistakes_view(study: Study) -> None:
-    faces, train = study.workspace.faces, study.workspace.split().train
-    scores = study.scores(controls.method_choice("tested", "eigenfaces"))
+def _table(columns: Mapping[str, ArrayLike], alt: str, *shares: str, **options: int) -> None:
+    st.dataframe(
+        columns,
+        hide_index=True,
+        placeholder="–",
+        column_config={name: st.column_config.NumberColumn(format="percent") for name in shares},
+        alt=alt,
+        **options,  # type: ignore[call-overload]
+    )
+
+
+def mistakes(study: Study) -> None:
+    method, view = controls.method_choice("tested", TAUGHT), controls.view()
+    scores, about = study.scores(method), study.about(method)
+    pairs = {json.dumps(pair): pair for pair in scores.confusion()}
+    if not (cell := pairs.get(view.get("cell", "", str))):
+        view.drop("cell")
+    chart, selectable = accuracy_charts.confusion(scores, cell)
+
+    def choose(label: int | None) -> None:
+        text = None if label is None else json.dumps(selectable[label])
+        view.set("cell", text, private=study.workspace.private)
+        view.drop("mistakes_page")
+
     left, right = st.columns([5, 3])
     with left:
-        drawn = charts.confusion(
-            scores, lambda cell: st.session_state.update({"private cell": cell})
-        )
-        if drawn == charts.MOST_PEOPLE < len(set(scores.truth)):
-            st.caption(f"The {drawn} most confused people. The download has everybody.")
+        # With the cell in its key, the chart keeps no selection of its own.
+        charts.draw(chart, about, choose, f"private confusion {hash(cell)}")
     with right:
-        cell = st.session_state.get("private cell")
-        if cell is None or cell not in scores.confusion():
-            cell, chosen = None, np.flatnonzero(1 - scores.right)
-            st.markdown(
-                f"**{wording.counted(len(chosen), 'mistake')}** in {scores.total:,}. Select a cell "
-                "to see its photos."
-            )
+        if cell:
+            entries = np.flatnonzero((scores.truth == cell[0]) & (scores.predicted == cell[1]))
+            st.text(f"{cell[0]} named {cell[1] or 'nobody'}: {counted(len(entries), 'photo')}")
+            st.button("Show all mistakes", icon=":material/close:", on_click=choose, args=[None])
         else:
-            chosen = np.flatnonzero((scores.truth == cell[0]) & (scores.predicted == cell[1]))
-            st.text(
-                f"{cell[0]} named {cell[1] or 'nobody'}: {wording.counted(len(chosen), 'photo')}"
+            entries = np.flatnonzero(1 - scores.right)
+            st.markdown(
+                f"**{counted(len(entries), 'mistake')}** in {scores.total:,}. Select a cell to see "
+                "its photos; the blue ones are successes."
             )
-        chosen = chosen[scores.predicted[chosen] != NO_FACE]
-        listing, tiles = st.container(), []
-        for entry in chosen[controls.paged(len(chosen), MOST_MISTAKES, "mistakes_page")]:
-            photo, given = scores.photo[entry], scores.predicted[entry]
-            theirs = train[faces.labels[train] == given]
-            likest = theirs[
-                distances(1.0 * faces.vectors[[photo]], 1.0 * faces.vectors[theirs]).argmin()
-            ]
-            tiles += [
-                Tile(faces.images[photo], scores.truth[entry], "tested", show.WARM),
-                Tile(faces.images[likest], given, "name given"),
-            ]
-        with listing:
-            show.tiles(tiles, 2 if cell else 4, most=130)
+        _examples(study, scores, entries[scores.predicted[entries] != NO_FACE], 2 if cell else 4)
+    if len(chart.x.names) < len({*scores.truth, *scores.predicted}):
+        st.caption(f"The {len(chart.x.names)} most confused people. The CSV has everybody.")
 
+    rows = sorted(scores.per_person(), key=lambda row: 1 if row[3] is None else row[3])
     header = ["Person", "Test photos", "Precision", "Recall"]
-    people = sorted(scores.per_person(), key=lambda row: 1 if row[3] is None else row[3])
-    percent = st.column_config.NumberColumn(format="percent")
-    st.dataframe(
-        [dict(zip(header, row, strict=True)) for row in people[:MOST_ROWS]],
-        hide_index=True,
-        height=250,
-        placeholder="–",
-        column_config={"Precision": percent, "Recall": percent},
-        alt="Precision and recall for each person, the worst recall first",
+    table = dict(zip(header, zip(*rows, strict=True), strict=True))
+    alt = "Precision and recall for each person, the worst recall first"
+    _table(
+        {name: column[:MOST_ROWS] for name, column in table.items()}, alt, *header[2:], height=250
     )
-    with st.container(horizontal=True):
-        _csv("Each person", "people", header, people)
-        pairs = ((*pair, count) for pair, count in scores.confusion().items())
-        _csv("Confusion", "confusion", ["right name", "name given", "photos"], pairs)
+    components.download("Each person as CSV", "people.csv", lambda: table_csv(table, about))
+    st.caption(about)
 
 
-def splits_view(study: Study) -> None:
-    left, right = st.columns(2)
-    with left:
-        method = controls.method_choice("tested", "eigenfaces")
-    with right:
-        quick = method == "eigenfaces" and len(study.workspace.faces) <= FEW_PHOTOS
+def _examples(study: Study, scores: Scores, entries: Indices, columns: int) -> None:
+    """Each test photo beside the most alike training photo of the name that it was given."""
+    faces, split = study.workspace.faces, study.workspace.split()
+    listing, tiles = st.container(), []
+    for entry in entries[controls.paged(len(entries), MOST_EXAMPLES, "mistakes_page")]:
+        photo, given = scores.photo[entry], scores.predicted[entry]
+        alike = most_alike(faces, split, photo, given)
+        outline = show.ACCENT if scores.right[entry] else show.WARM
+        tiles.append(Tile(faces.images[photo], scores.truth[entry], "tested", outline))
+        tiles.append(Tile(faces.images[alike], given, "name given"))
+    with listing:
+        show.tiles(tiles, columns, most=130)
+
+
+def other_splits(study: Study) -> None:
+    with st.container(horizontal=True, gap="medium"):
         scheme = controls.choice("Splits", ["Shuffles", "Folds", "Leave one out"], "scheme")
-        plan = study.workspace.plan
+        amount = st.container()
+    method, plan = controls.method_choice("tested", TAUGHT), study.workspace.plan
+    with amount:
         if scheme == "Shuffles":
+            quick = METHODS[method].votes and len(study.workspace.faces) <= FEW_PHOTOS
             count = controls.slider("Shuffles", "shuffles", 2, 200, 200 if quick else 5)
             plan = replace(plan, shuffles=count)
         elif scheme == "Folds":
             plan = replace(plan, folds=controls.slider("Folds", "folds", 2, 10, 5))
         else:
             plan = replace(plan, leave_one_out=True)
-    scores = study.scores(method, plan)
-    each = scores.split_accuracies
-    low, high = scores.interval if scheme == "Leave one out" else scores.spread
-    if scheme == "Leave one out":
-        st.metric("Right, with a new fit for every photo", f"{scores.accuracy:.1%}")
-        st.markdown(
-            f"{scores.correct:,} of {scores.total:,}. The 95% interval is {low:.1%} to {high:.1%}."
-        )
+    scores, about = study.scores(method, plan), study.about(method, plan)
+    total = f"With a new fit for each, **{scores.accuracy:.1%}** are right"
+    total += f", {scores.correct:,} of {scores.total:,}"
+    if plan.leave_one_out:
+        low, high = scores.interval
+        interval = f"The 95% interval is {low:.1%} to {high:.1%}."
+        st.markdown(f"Every photo is left out in turn. {total}. {interval}")
+        table = {"split": scores.split + 1, "accuracy": scores.right}
+        components.download("As CSV", "splits.csv", lambda: table_csv(table, about))
     else:
-        st.markdown(
-            f"Over {len(each)} {scheme.lower()}, each with a new fit, the average is "
-            f"**{each.mean():.1%}**, "
-            f"and 95% of them lie between **{low:.1%}** and **{high:.1%}**. A single figure can "
-            "be a lucky split."
-        )
-        charts.spread(scores, study.scores(method).accuracy)
-    _csv("Every split", "splits", ["split", "accuracy"], enumerate(each.tolist(), 1))
+        st.markdown(f"{total}, and {scores.spread_text}. A single figure can be a lucky split.")
+        charts.draw(accuracy_charts.spread(scores, study.scores(method).accuracy), about)
+    st.caption(about)
 
 
-def methods_view(study: Study) -> None:
+def methods(study: Study) -> None:
     scheme = controls.choice("The same splits for all", ["This split", "Five folds"], "compared")
     plan = replace(study.workspace.plan, folds=5 if scheme == "Five folds" else None)
-    results = {method.title: study.scores(name, plan) for name, method in METHODS.items()}
-    most = min(MOST_RANKS, len(study.workspace.faces.people))
+    results = {METHODS[name].title: study.scores(name, plan) for name in controls.usable_methods()}
+    about = study.about(TAUGHT, plan, then=wording.AND_OTHERS)
     left, right = st.columns(2)
     with left:
-        charts.intervals(results)
+        charts.draw(accuracy_charts.intervals(results), about)
     with right:
-        series = {
-            name: (range(1, most + 1), scores.within_rank(most)) for name, scores in results.items()
-        }
-        charts.curves(series, "Nearest people", "Right person among them")
+        charts.draw(accuracy_charts.ranks(results, len(study.workspace.faces.people)), about)
     st.caption(
-        "Where intervals overlap much, these photos cannot tell the methods apart. The curve asks "
-        "only who is nearest, so where several neighbours vote it starts off their accuracy."
+        "Where intervals overlap much, these photos cannot tell the methods apart. The curves ask "
+        "only who is nearest, so a method whose neighbours vote may start off its accuracy."
     )
-    rows = ((name, s.correct, s.total, s.accuracy, *s.interval) for name, s in results.items())
-    _csv("Methods", "methods", ["method", "correct", "total", "accuracy", "low", "high"], rows)
+    st.caption(about)
 
 
-def training_view(study: Study) -> None:
-    workspace = study.workspace
+def pca_and_lda(study: Study) -> None:
+    eigen = study.grid()[: study.workspace.components, study.neighbors - 1]
+    fisher = study.lda_grid()[:, study.neighbors - 1]
+    st.markdown(
+        f"On {counted(len(eigen), 'eigenface')}, the vote is right for **{eigen[-1]:.1%}**. On the "
+        f"{counted(len(fisher), 'Fisherface')} that LDA finds among them, it is right for "
+        f"**{fisher[-1]:.1%}**. **Components** in the sidebar sets the size of that PCA."
+    )
+    about = study.about(TAUGHT, then=wording.THEN_LDA)
+    charts.draw(accuracy_charts.pca_against_lda(eigen, fisher), about)
+    st.caption(about)
 
-    def curve(method: str) -> dict[int, float]:
-        settings = study.settings(method)
+
+def training_photos(study: Study) -> None:
+    workspace, seed = study.workspace, study.workspace.plan.seed
+
+    def curve(settings: Settings) -> dict[int, float]:
         return workspace.work(
-            f"Training {METHODS[method].title.lower()} on ever more photos",
+            f"Training on ever more photos: {METHODS[settings.method].title}",
             settings,
-            lambda progress: by_training_photos(
-                workspace.faces, settings, workspace.plan.seed, progress
-            ),
+            lambda progress: by_training_photos(workspace.faces, settings, seed, progress),
         )
 
-    st.markdown("Each person's first photos train, and the rest test.")
-    curves = {method.title: curve(name) for name, method in METHODS.items()}
-    series = {name: (list(points), list(points.values())) for name, points in curves.items()}
-    charts.curves(series, "Training photos of each person", "Accuracy")
-    rows = ((name, *point) for name, points in curves.items() for point in points.items())
-    _csv("Curves", "training_photos", ["method", "training photos", "accuracy"], rows)
+    curves = {
+        METHODS[name].title: curve(study.settings(name)) for name in controls.usable_methods()
+    }
+    about = wording.growing(study.settings(TAUGHT), workspace.selection.name, workspace.faces, seed)
+    charts.draw(accuracy_charts.by_training_photos(curves), about)
+    st.caption(about)
 
 
-def strangers_view(study: Study) -> None:
+def strangers(study: Study) -> None:
     workspace = study.workspace
+    method = controls.method_choice("method", Settings().method)
+    settings, about = study.settings(method), study.about(method)
+    ways = ["A third in turn", "All but the first people"]
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        in_turn = controls.choice("The strangers are", ways, "left_out") == ways[0]
+        trial, words = (_in_turn if in_turn else _first_people)(study, settings)
+    st.markdown(words)
+    about = f"{words.replace('**', '')} {about}"
     left, right = st.columns(2)
     with left:
-        settings = study.settings(controls.method_choice("method", "local"))
+        charts.draw(accuracy_charts.distances(trial), about)
     with right:
-        rate = controls.rate_choice()
+        charts.draw(accuracy_charts.roc(trial), about)
+    st.caption(workspace.about(wording.method(settings)))
+
+
+def _in_turn(study: Study, settings: Settings) -> tuple[Trial, str]:
+    workspace, rate = study.workspace, controls.rate_choice()
     recognizer = Recognizer(**asdict(settings), false_accept_rate=rate)
     trial = workspace.work(
         "Leaving people out as strangers",
         (settings, rate),
         lambda progress: try_strangers(workspace.faces, workspace.split(), recognizer, progress),
     )
-    strangers, members = trial.rates()
-    st.markdown(
-        f"With a third of the people left out in turn, **{strangers:.1%}** of these strangers' "
-        f"photos got a name, and **{members:.1%}** of members' test photos got the right one."
+    return trial, wording.trial(trial, rate)
+
+
+def _first_people(study: Study, settings: Settings) -> tuple[Trial, str]:
+    workspace, recognizer = study.workspace, Recognizer(**asdict(settings))
+    people = len(set(workspace.faces.names.tolist()) - {""})
+    count = controls.count("Members", "members", people - 1, max(3 * people // 4, 1), width=130)
+    door = workspace.work(
+        "Learning the first people",
+        (settings, count),
+        lambda progress: first_people(
+            workspace.faces, workspace.split(), count, recognizer, progress
+        ),
     )
-    left, right = st.columns(2)
-    with left:
-        charts.distances(trial)
-    with right:
-        charts.roc(trial)
-    rows = zip(*(rates.tolist() for rates in trial.roc()), strict=True)
-    _csv("ROC curve", "roc", ["strangers named", "members named rightly"], rows)
+    view = controls.view()
+    threshold = view.get("threshold", None, within(1e-9, 1e12)) or max(door.calibrated, 1e-9)
+    controls.text(
+        "Threshold", "threshold", width=170, placeholder=f"{wording.number(door.calibrated)}"
+    )
+    accepts, rejects, wrong = door.errors(threshold)
+    return door.trial(threshold), (
+        f"With the first {counted(count, 'person', 'people')} as members and a threshold of "
+        f"{threshold:g}, there are **{counted(accepts, 'false accept')}** among "
+        f"{len(door.strangers):,} photos of strangers, and **{counted(rejects, 'false reject')}** "
+        f"among {len(door.members):,} of members. Accepted, but nearest to somebody else: "
+        f"{wrong:,}."
+    )
 
 
-def _csv(label: str, name: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    components.download(f"{label} as CSV", f"{name}.csv", lambda: csv_bytes(header, rows))
+TABS: dict[str, Callable[[Study], None]] = {
+    "Settings": settings,
+    "Mistakes": mistakes,
+    "Other splits": other_splits,
+    "PCA and LDA": pca_and_lda,
+    "Methods": methods,
+    "Training photos": training_photos,
+    "Strangers": strangers,
+}

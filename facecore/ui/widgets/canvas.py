@@ -4,14 +4,15 @@ import base64
 import hashlib
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import streamlit as st
 
-from facecore.arrays import Floats
+from facecore.arrays import Floats, Numbers
 from facecore.data.face import as_bytes
-from facecore.explain import pictures, walkthrough
+from facecore.explain import pictures, walkthrough, wording
+from facecore.explain.chart import Cells, Chart
 from facecore.explain.wording import counted
 from facecore.photos.images import resized
 from facecore.ui import models
@@ -37,17 +38,17 @@ class _Asset(NamedTuple):
     build: Callable[[], bytes]
 
 
-def rebuild(workspace: Workspace, pick: Pick) -> None:
+def rebuild(workspace: Workspace, image: Numbers) -> None:
     model, step = models.eigenfaces(workspace), _step(workspace)
-    errors = model.reconstruction_errors(pick.image)
+    errors = model.reconstruction_errors(image)
     own = errors * workspace.unit
-    photo = models.prepared(workspace, pick.image)[::step, ::step]
+    photo = models.prepared(workspace, image)[::step, ::step]
     fields = {
         "photo": base64.b64encode(as_bytes(photo).tobytes()).decode(),
-        "weights": models.weights_of(workspace, pick.image),
+        "weights": models.weights_of(workspace, image),
         "errors": errors.round(2),
         "readouts": [_readout(workspace, error, count) for count, error in enumerate(own)],
-        "ends": [_error(workspace, own[0]), _error(workspace, own[-1])],
+        "ends": [wording.error(own[0], workspace.unit), wording.error(own[-1], workspace.unit)],
         "gain": pictures.RESIDUAL_GAIN,
         "frames": pictures.build_up_counts(model.n_components_),
     }
@@ -55,13 +56,9 @@ def rebuild(workspace: Workspace, pick: Pick) -> None:
     _mount("rebuild", fields | _size(workspace), {}, values, _basis(workspace))
 
 
-def _error(workspace: Workspace, error: float) -> str:
-    return f"{error:.1f}" if workspace.unit == 1 else f"{error:.2g}"
-
-
 def _readout(workspace: Workspace, error: float, count: int) -> str:
     pixels, numbers = int(np.prod(workspace.faces.shape)), workspace.faces.images[0].size
-    text = f"Error {_error(workspace, error)}" + " grey levels" * (workspace.unit == 1)
+    text = f"Error {wording.error(error, workspace.unit)}" + " grey levels" * (workspace.unit == 1)
     if count:
         text += f" · {counted(pixels, 'pixel')} to {counted(count, 'weight')}"
         text += f", a compression of {numbers / count:,.{int(numbers < 10 * count)}f} to 1"
@@ -178,14 +175,14 @@ def gallery(tiles: Mapping[int, show.Tile], name: str, chosen: int) -> None:
     _mount("gallery", {"tiles": shown, "name": name}, {}, {name: chosen})
 
 
-def heat_map(accuracy: Floats, best: tuple[int, int], components: int, neighbours: int) -> None:
-    """accuracy : (components, neighbours). Selecting a cell chooses its setting."""
-    picture, low, high = pictures.heat_picture(accuracy.T[::-1])
+def heat_map(chart: Chart, best: tuple[int, int], components: int, neighbours: int) -> None:
+    """The chart of every setting. Selecting a cell chooses its setting."""
+    cells = cast(Cells, chart.cells)
     fields = {
-        "src": show.uri(picture),
-        "accuracy": (100 * accuracy).round(1),
+        "src": show.uri(pictures.cells_picture(cells)),
+        "accuracy": (100 * cells.values.T).round(1),
         "best": best,
-        "scale": f"From dark blue, {low:.0%} or less, to yellow, {high:.1%}",
+        "scale": f"From dark blue, {cells.low:.0%} or less, to yellow, {cells.high:.1%}",
     }
     _mount("heatMap", fields, {}, {"components": components, "neighbours": neighbours})
 

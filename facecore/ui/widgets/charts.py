@@ -1,4 +1,4 @@
-"""What all charts share, and the charts of variance. Figures are written as plain dictionaries."""
+"""A chart on a page, drawn by Plotly, with its downloads."""
 
 from collections.abc import Callable
 from html import escape
@@ -8,146 +8,168 @@ import numpy as np
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from facecore.arrays import Floats
-from facecore.ui.widgets.show import ACCENT, GREY, WARM
+from facecore.explain.chart import (
+    GREY,
+    INK,
+    Axis,
+    Cells,
+    Chart,
+    Series,
+    bar_width,
+    leans_left,
+    shortened,
+    whole_numbers,
+)
+from facecore.ui.widgets import components
 
 Spec = dict[str, Any]
 
-SERIES = [(GREY, "dot"), (WARM, "dash"), (ACCENT, "solid"), ("#cc79a7", "dashdot")]
-LONGEST_NAME = 16
-
 
 def draw(
-    traces: list[Spec],
-    x: Spec,
-    y: Spec,
-    alt: str,
-    *,
-    height: int = 300,
-    on_select: Callable[[], None] | None = None,
-    key: str | None = None,
-    **layout: Any,
+    chart: Chart, about: str, on_select: Callable[[int], None] | None = None, key: str | None = None
 ) -> None:
+    """`about` goes into its files. `on_select` hears which of the chart's labels was selected."""
+
+    def hear() -> None:
+        points = st.session_state[str(key)]["selection"]["points"]
+        if on_select and points:
+            on_select(points[0]["point_index"])
+
+    traces = [_cells(chart.cells)] if chart.cells else []
     layout = {
-        "xaxis": {"fixedrange": True, "automargin": True} | x,
-        "yaxis": {"fixedrange": True, "automargin": True} | y,
+        "xaxis": _axis(chart.x, _few_counts(chart, "x")),
+        "yaxis": _axis(chart.y, _few_counts(chart, "y")),
+        "shapes": [_rule(chart, *rule) for rule in chart.rules],
+        "barmode": "overlay",
         "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
-        "showlegend": any("name" in trace for trace in traces),
+        "showlegend": any(series.name for series in chart.series),
         "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
         "template": {"layout": {}},
-    } | layout
-    st.plotly_chart(
-        # Plotly's validation would take longer than the rest of the page.
-        Figure({"data": traces, "layout": layout}, _validate=False),
-        height=height,
-        config={"displayModeBar": False},
-        alt=alt,
-        key=key,
-        on_select=on_select or "ignore",
-        selection_mode="points",
+    }
+    data = [*traces, *(_trace(chart, series) for series in chart.series)]
+    with st.container(gap=None, horizontal_alignment="right"):
+        st.plotly_chart(
+            # Plotly's validation would take longer than the rest of the page.
+            Figure({"data": data, "layout": layout}, _validate=False),
+            height=chart.height,
+            config={"displayModeBar": False},
+            alt=chart.alt,
+            key=key,
+            on_select=hear if on_select else "ignore",
+            selection_mode="points",
+        )
+        downloads(chart, about)
+
+
+def downloads(chart: Chart, about: str) -> None:
+    def picture(kind: str) -> bytes:
+        from facecore.explain.chart_files import chart_file  # Matplotlib is slow to load
+
+        return chart_file(chart, about, kind)
+
+    components.download_menu(
+        chart.name,
+        {
+            "png": lambda: picture("png"),
+            "svg": lambda: picture("svg"),
+            "csv": lambda: chart.csv(about),
+        },
     )
 
 
-def axis(title: str, *, percent: bool = False, **options: Any) -> Spec:
-    return {"title": {"text": title}} | ({"tickformat": ".3~%"} if percent else {}) | options
-
-
-def line(x: Any, y: Any, colour: str = ACCENT, dash: str = "solid", **options: Any) -> Spec:
-    return {
-        "type": "scatter",
-        "x": np.asarray(x).tolist(),
-        "y": np.asarray(y).tolist(),
-        "mode": "lines+markers" if len(x) <= 25 else "lines",
-        "line": {"color": colour, "dash": dash, "width": 2.5},
-        "hovertemplate": "%{x}: %{y:.2%}<extra></extra>",
-    } | options
-
-
-def dot(x: float, y: float, text: str = "", position: str = "bottom right") -> Spec:
-    marker = {"size": 11, "color": WARM}
-    return line(
-        [x],
-        [y],
-        mode="markers+text",
-        marker=marker,
-        text=[text],
-        textposition=position,
-        showlegend=False,
-        cliponaxis=False,
-    )
-
-
-def rule(x: float, text: str = "") -> Spec:
-    """A vertical line, for a layout's shapes."""
-    label = {
-        "text": text,
-        "textposition": "end",
-        "textangle": 0,
-        "xanchor": "left",
-        "yanchor": "top",
-    }
-    style = {"color": GREY, "dash": "dash", "width": 1.5}
-    return {
-        "type": "line",
-        "x0": x,
-        "x1": x,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": style,
-        "label": label,
-    }
-
-
-def whole_numbers(count: int) -> Spec:
-    return {"dtick": 1} if count <= 12 else {}
-
-
-def literal(name: str, *, short: bool = False) -> str:
+def literal(name: str) -> str:
     """A visitor's text for a chart. Plotly reads HTML, and %{...} in templates."""
-    if short and len(name) > LONGEST_NAME:
-        name = name[: LONGEST_NAME - 1] + "…"
     return escape(name, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def scree(shares: Floats, chosen: int, log: bool) -> None:
-    numbers = np.arange(1, len(shares) + 1)
-    scale = {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
-    draw(
-        [
-            line(numbers, shares, GREY),
-            line(numbers[:chosen], shares[:chosen], fill="tozeroy"),
-            dot(chosen, float(shares[chosen - 1])),
-        ],
-        axis("Component", **whole_numbers(len(shares))),
-        axis("Its share of the variance", percent=True, **scale),
-        f"The first component holds {shares[0]:.0%} of the variance, and later ones ever less",
-        height=360,
-    )
+def _few_counts(chart: Chart, axis: Any) -> bool:
+    largest = max(np.max(getattr(series, axis)) for series in chart.series)
+    return whole_numbers(chart, axis) and largest <= 12
 
 
-def cumulative(shares: Floats, chosen: int, target: float | None = None) -> None:
-    numbers, held = np.arange(1, len(shares) + 1), np.cumsum(shares, dtype=float)
-    text = f"{held[chosen - 1]:.1%} with {chosen}"
-    traces = [line(numbers, held, GREY), line(numbers[:chosen], held[:chosen], fill="tozeroy")]
-    if target:
-        traces.append(line([1, len(shares)], [target, target], WARM, "dot", mode="lines"))
-    side = "right" if chosen < len(shares) / 2 else "left"
-    draw(
-        [*traces, dot(chosen, held[chosen - 1], text, f"bottom {side}")],
-        axis("Components kept", **whole_numbers(len(shares))),
-        axis("Variance that they hold", percent=True, range=[0, 1.03]),
-        f"The variance held grows to {text} components",
-        height=360,
-    )
+def _axis(axis: Axis, few_counts: bool) -> Spec:
+    spec: Spec = {"title": {"text": axis.title}, "fixedrange": True, "automargin": True}
+    if axis.span:
+        spec["range"] = [float(end) for end in axis.span]
+    if axis.percent:
+        spec["tickformat"] = ".3~%"
+    if axis.names:
+        spec["tickvals"] = list(range(1, len(axis.names) + 1))
+        spec["ticktext"] = [literal(shortened(name)) for name in axis.names]
+        spec |= {"showgrid": False, "tickfont": {"size": 8 if len(axis.names) > 20 else 12}}
+    elif axis.log or few_counts:
+        spec |= {"dtick": 1, "type": "log" if axis.log else "linear"}
+    return spec
 
 
-def weights(values: Floats) -> None:
-    bars = {"type": "bar", "x0": 1, "y": values.tolist(), "marker": {"color": ACCENT}}
-    draw(
-        [bars | {"hovertemplate": "%{x}: %{y:.0f}<extra></extra>"}],
-        axis("Component", **whole_numbers(len(values))),
-        axis("Weight"),
-        "The photo's weights, which shrink towards the later components",
-        height=220,
-    )
+def _cells(cells: Cells) -> Spec:
+    stops = np.linspace(0, 1, len(cells.colours)).tolist()
+    return {
+        "type": "heatmap",
+        "z": np.where(np.isnan(cells.values), None, cells.values).tolist(),  # type: ignore[call-overload]
+        "colorscale": list(zip(stops, cells.colours, strict=True)),
+        "zmin": cells.low,
+        "zmax": cells.high,
+        "x0": 1,
+        "y0": 1,
+        "xgap": 1,
+        "ygap": 1,
+        "showscale": cells.scale,
+        "hoverinfo": "skip",
+    }
+
+
+def _trace(chart: Chart, series: Series) -> Spec:
+    x, y = np.asarray(series.x).tolist(), np.asarray(series.y).tolist()
+    across, up = (":.2%" if axis.percent else ":.4~r" for axis in (chart.x, chart.y))
+    trace: Spec = {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "name": series.name,
+        "showlegend": bool(series.name),
+        "hovertemplate": f"%{{x{across}}}"
+        + f": %{{y{up}}}" * (not chart.y.names)
+        + "<extra></extra>",
+    }
+    cell = max(380 // max(len(chart.x.names), 1), 10)
+    match series.kind:
+        case "bars":
+            marker = {"color": series.colour, "opacity": 0.75}
+            return trace | {"type": "bar", "width": bar_width(series), "marker": marker}
+        case "dots":
+            return trace | {
+                "mode": "markers+text",
+                "marker": {"size": 11, "color": series.colour},
+                "text": list(series.texts),
+                "textposition": "bottom left" if leans_left(chart, x[0]) else "bottom right",
+                "cliponaxis": False,
+            }
+        case "labels":  # a click on a heat map selects nothing, so unseen points lie on top of it
+            return trace | {
+                "mode": "markers+text",
+                "marker": {"symbol": "square", "size": cell, "color": "rgba(0,0,0,0)"},
+                "text": list(series.texts),
+                "textfont": {"color": INK, "size": 8 if cell < 19 else 13},
+                "unselected": {"textfont": {"color": INK}},
+                "hovertemplate": [f"{literal(hint)}<extra></extra>" for hint in series.hints],
+            }
+        case "ring":
+            size, line = min(cell + 10, 44), {"width": 3}
+            marker = {"symbol": "circle-open", "size": size, "color": series.colour, "line": line}
+            return trace | {"marker": marker, "hoverinfo": "skip", "hovertemplate": ""}
+    return trace | {
+        "mode": "lines+markers" if len(x) <= 25 else "lines",
+        "line": {"color": series.colour, "dash": series.dash, "width": 2.5},
+        "fill": "tozeroy" if series.kind == "area" else "none",
+    }
+
+
+def _rule(chart: Chart, x: float, text: str) -> Spec:
+    side = "right" if leans_left(chart, x) else "left"
+    label = {"text": text, "textposition": "end", "textangle": 0, "xanchor": side, "yanchor": "top"}
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1} | {
+        "line": line,
+        "label": label,
+    }

@@ -35,5 +35,23 @@ def download(label: str, file_name: str, build: Callable[[], bytes]) -> None:
     """A download button. Streamlit's own would serve the file to anyone who has its address."""
     with st.container(width="content", gap=None):
         if st.button(label, icon=":material/download:", key=f"download {file_name}"):
-            order = {"name": file_name, "stamp": stamp()}
-            _SAVER(data=pack(order, build()), height=0, width=1)
+            _save(file_name, build())
+
+
+def download_menu(stem: str, builds: Mapping[str, Callable[[], bytes]]) -> None:
+    """The same, for a thing that comes in several formats, which the keys name by their suffix."""
+    with st.container(width="content", gap=None):
+        suffix = st.menu_button(
+            "Download",
+            list(builds),
+            key=f"download {stem}",
+            format_func=str.upper,
+            type="tertiary",
+            icon=":material/download:",
+        )
+        if suffix:
+            _save(f"{stem}.{suffix}", builds[suffix]())
+
+
+def _save(file_name: str, content: bytes) -> None:
+    _SAVER(data=pack({"name": file_name, "stamp": stamp()}, content), height=0, width=1)

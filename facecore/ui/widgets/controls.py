@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
+from facecore.explain import MOST_NEIGHBOURS
 from facecore.methods import METHODS, Settings
 from facecore.ui.state.view import View, one_of, within
 from facecore.ui.state.visitor import Visitor
 
 T = TypeVar("T")
 
-MOST_NEIGHBOURS = 9
+MOST_COUNTS = 40  # in a typed list
 RATES = ["0.1%", "0.5%", "1%", "2%", "5%", "10%", "20%"]
 
 # Not from 0: a browser that outlived a restart still sends the values of the old server's widgets.
@@ -98,6 +99,28 @@ def count(label: str, name: str, most: int, default: int = 1, **options: Any) ->
     return value
 
 
+def text(label: str, name: str, default: str = "", **options: Any) -> None:
+    """A field for an entry that its caller has read, and so has checked."""
+    value = view().get(name, default, str)
+
+    def draw(initial: str, **own: Any) -> None:
+        st.text_input(label, initial, **own, **options)
+
+    bound(name, value, draw, write=lambda typed: view().set(name, typed.strip() or None))
+
+
+def counts(label: str, name: str, default: Sequence[int], least: int, most: int) -> list[int]:
+    """A typed list of counts. One beyond `most` stands for that."""
+
+    def parse(typed: str) -> list[int]:
+        numbers = map(within(least, math.inf), typed.replace(",", " ").split())
+        return sorted({min(number, most) for number in numbers})[:MOST_COUNTS] or list(default)
+
+    chosen = view().get(name, list(default), parse)
+    text(label, name, ", ".join(map(str, default)), placeholder="Such as 5, 10, 50")
+    return chosen
+
+
 def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool:
     value = view().get(name, default, one_of([False, True]))
     bound(name, value, lambda v, **own: st.toggle(label, v, **own, **options))
@@ -151,6 +174,10 @@ def paged(count: int, per_page: int, name: str) -> slice:
     if pages > 1:
         bound(name, page, lambda v, **own: st.pagination(pages, default=v, **own), pages)
     return slice((page - 1) * per_page, page * per_page)
+
+
+def usable_methods() -> list[str]:
+    return list(METHODS)
 
 
 def method_choice(name: str, default: str) -> str:

@@ -79,6 +79,20 @@ def flanked(left: Tile, middle: Tile, right: Tile) -> None:
     st.html(f'<div style="{style}">{"".join(map(_figure, [left, middle, right]))}</div>')
 
 
+def equation(result: Tile, terms: Sequence[tuple[str, Tile]], *, goes_on: bool) -> None:
+    """Pictures with signs and factors between them. On a phone it takes two lines."""
+
+    def term(sign: str, tile: Tile | None) -> str:
+        text = f'<b style="white-space:nowrap;font-size:1.15rem">{escape(sign)}</b>'
+        picture = f'<div style="flex:1;min-width:64px">{_figure(tile)}</div>' if tile else ""
+        grow = "1 1 auto;width:min-content;max-width:270px" if tile else "none"
+        style = f"display:flex;gap:.6rem;align-items:center;flex:{grow}"
+        return f'<div style="{style}">{text * bool(sign)}{picture}</div>'
+
+    parts = [term("", result), *(term(*pair) for pair in terms), term("+ …", None) * goes_on]
+    st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.6rem">{"".join(parts)}</div>')
+
+
 def contact_sheet(rows: Iterable[tuple[str, Sequence[Tile]]], columns: int) -> None:
     st.html(
         "".join(
