@@ -21,15 +21,15 @@ def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
 
 
 def dataset_zip(dataset: Dataset) -> bytes:
-    """Files such as Ann/Ann_1.jpg, which load back to the same faces and names."""
+    """Files such as Ann/Ann_1.jpg, which load back to the same faces, names and split."""
 
     def files() -> Iterator[tuple[str, bytes]]:
         counts: Counter[str] = Counter()
-        for face, folder in zip(
-            dataset.faces, map(folder_name, dataset.labels.tolist()), strict=True
-        ):
+        for face, name, test in zip(dataset.faces, dataset.names, dataset.held_out, strict=True):
+            part = ("test/" if test else "train/") * bool(dataset.held_out.any())
+            folder = folder_name(str(name)) if name else "photo"  # which is read as no name
             counts[folder] += 1
-            yield f"{folder}/{folder}_{counts[folder]}.{face.suffix}", face.file_bytes()
+            yield f"{part}{folder}/{folder}_{counts[folder]}.{face.suffix}", face.file_bytes()
 
     return zipped(files())
 

@@ -1,50 +1,39 @@
-"""Whose photo is it? Names from the folders and file names that people really have."""
+"""The ways in which the paths of a set could name its people. `readings` chooses among them."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal
 from urllib.parse import unquote
 
-LONGEST_NAME = 100
+from facecore.loading.readings import Reading
 
+LONGEST_NAME = 100
+MOST_PARTS = 6  # of a file name
+
+# Only these words mean anything: the parts of a split, and what cameras and systems call things.
 _TRAINING = r"train(ing)?|gallery|enrol+(ment)?|known"
 _TESTING = r"test(ing)?|val(id(ation)?)?|dev|eval(uation)?|probes?|query|queries"
-_CONTENTS = (
-    r"(photo|image|img|pic|picture|face|file|crop|sample|set|dataset|archive|upload|download"
-    r"|original|selfie|scan|screenshot|frame|capture|portrait)s?|data|database|db|people|raw"
-    r"|cropped|aligned|unlabell?ed|untitled|new folder|folder|camera|dcim"
-)
-_TEST_FOLDER = re.compile(rf"({_TESTING})([ _-]?({_CONTENTS}))*[ _-]?\d*", re.I)
-_PLAIN_FOLDER = re.compile(
-    rf"(({_TRAINING}|{_TESTING}|{_CONTENTS})[ _-]?)+|(session|batch|part|fold|day)[ _-]?\d+"
-    r"|\d{3}(apple|canon|andro|media|nikon|msdcf)|\d{4}-\d\d-\d\d",
-    re.I,
-)
-_COLLECTION = re.compile(rf"(?<![a-z])({_CONTENTS})(?![a-z])|faces", re.I)
+_CONTENTS = r"(photo|image|img|pic|picture|face|file|crop|sample|set|dataset|frame)s?|data|people"
+_PART = rf"([ _-]?({_CONTENTS}))*[ _-]?\d*"
+_PLAIN = re.compile(rf"(my |new )?({_CONTENTS}|folder|camera){_PART}|dcim|\d{{3}}[A-Z_]{{5}}", re.I)
 _DATE = r"(19|20)\d\d\W?(0[1-9]|1[0-2])\W?[0-3]\d(?!\d{1,3}\b)"
 _CAMERA = re.compile(
-    rf"_?({_CONTENTS}|dsc[nf]?|pxl|mvimg|imag|img_e|mg|cimg|dji|gopr|win|vid|whatsapp image"
-    r"|photo on|screen shot|signal|snapchat|fb_img|received|unnamed|foto|bild)([\W_]*\d.*)?"
-    rf"|{_DATE}.*|[0-9a-f-]{{20,}}|p\d{{7}}",
+    rf"_?({_CONTENTS}|dsc[nf]?|pxl|img_e|mg|dji|gopr|win|whatsapp image|photo on|screen ?shot"
+    rf"|signal)([\W_]*\d.*)?|{_DATE}.*|[0-9a-f-]{{20,}}|p\d{{7}}",
     re.I,
 )
-# Words for how or where a photo was taken. They tell Ann/left.jpg from class/Ann.jpg.
-_OCCASION = (
-    r"front(al)?|left|right|up|down|side|profile|cent(er|re)|smil(e|ing)|happy|sad|angry|neutral"
-    r"|normal|serious|surprised|sleepy|wink|(no|sun)?glasses|old|new|misc|other|home|work|school"
-    r"|(holiday|vacation|trip|indoor|outdoor)s?|party|wedding|birthday|christmas"
+_EXTENSION = re.compile(
+    r"(\.(jpe?g|jfif|jp2|png|hei[cf]|avif|webp|p[gpbn]m|gif|tiff?|bmp))+$", re.I
 )
-_ALBUM = re.compile(rf"({_OCCASION})([ _-]?\d+)?|(19|20)\d\d", re.I)
-_REMARKS = re.compile(rf"((^|[_.-]+)({_OCCASION})\d*)+([ _.-]\d+)?$|[ _.-]+{_DATE}.*", re.I)
-_ALSO_A_NAME = re.compile(r"dev|val", re.I)
-_NUMBERED_PERSON = re.compile(r"(s|p|id|person|subject|user|student)[ _.-]?\d+", re.I)
-_EXTENSION = re.compile(r"(\.(jpe?g|jfif|png|hei[cf]|avif|webp|p[gpbn]m|gif|tiff?|bmp))+$", re.I)
 _ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tar(\.(gz|bz2|xz))?)$", re.I)
-_COPY = re.compile(r"(\W+copy( \d+)?| ?\(\d+\))+$", re.I)
-_FILE_NAMES = (
+_COPY = re.compile(rf"(\W+copy( \d+)?| ?\(\d+\))+$|[ _.-]+{_DATE}.*", re.I)
+_PARTS = re.compile(r"\d+|[^\d _.,#-]+")
+_USUAL_NAMES = (
     re.compile(r"([^\W\d_]+\d+)[._ -].+"),  # subject01.happy, s1_4
     re.compile(r"(\d+)_\d+_.+"),  # 00001_930831_fa
+    re.compile(r"([A-Z].*?)(?:[_.-][a-z]+)+(?:[ _.-]*\d+)?"),  # Ann_smile
     re.compile(r"(.*[^ _.#-])[ _.#-]+\d+"),  # Ann_2, User.1.5
     re.compile(r"(.*[^\d _.#-])\d+"),  # Ann2
     re.compile(r"\d+[ _.-]+(\D+)"),  # 2_Ann
@@ -62,134 +51,14 @@ def clean_name(text: str) -> str:
 
 
 def folder_name(person: str) -> str:
-    """A safe folder name that `people_of` reads back as `person`. Escapes are those of a URL."""
+    """A safe folder name that is read back as `person`. Escapes are those of a URL."""
 
     def escaped(text: str) -> str:
         return "".join(f"%{byte:02X}" for byte in text.encode())
 
-    name = clean_name(person) or "unnamed"
-    safe = _UNSAFE.sub(lambda match: escaped(match[0]), name)
-    if _PLAIN_FOLDER.fullmatch(safe) or _DEVICE.fullmatch(safe):
-        return escaped(safe[0]) + safe[1:]
-    return safe
-
-
-def is_for_testing(path: str) -> bool:
-    return any(map(_TEST_FOLDER.fullmatch, path.split("/")[:-1]))
-
-
-def people_of(paths: Sequence[str]) -> list[str]:
-    """The person in each photo, from the relative paths of all the photos in a set."""
-    stems = [_EXTENSION.sub("", path.rpartition("/")[2]) for path in paths]
-    in_files = [_name_in_file(stem) for stem in stems]
-    in_folders = _person_folders(_without_albums(_telling_folders(paths)))
-    folders = set(in_folders) - {None}
-    if len(folders) == 1:
-        inside = [stem for stem, folder in zip(stems, in_folders, strict=True) if folder]
-        if _wraps_a_flat_set(folders.pop() or "", inside):
-            in_folders = [None] * len(paths)
-    archives = [next(filter(_ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
-    several = len(set(archives)) > 1  # as in Ann.zip and Bo.zip
-    names = [
-        clean_name(unquote(folder or file or (_ARCHIVE.sub("", archive) if several else "")))
-        for folder, file, archive in zip(in_folders, in_files, archives, strict=True)
-    ]
-    return _with_own_names(_one_spelling(names, paths), stems)
-
-
-def _telling_folders(paths: Sequence[str]) -> list[tuple[str, ...]]:
-    """For each photo, the folders above it that could be a person's."""
-    chains = [tuple(path.split("/")[:-1]) for path in paths]
-
-    def is_plain(folder: str) -> bool:
-        return bool(_PLAIN_FOLDER.fullmatch(folder) or _ARCHIVE.search(folder))
-
-    # "dev" and "val" are parts of a split only beside another part.
-    splits = {
-        chain[:depth]
-        for chain in set(chains)
-        for depth, folder in enumerate(chain)
-        if is_plain(folder) and not _ALSO_A_NAME.fullmatch(folder)
-    }
-    return [
-        tuple(
-            folder
-            for depth, folder in enumerate(chain)
-            if not is_plain(folder)
-            or (_ALSO_A_NAME.fullmatch(folder) and chain[:depth] not in splits)
-        )
-        for chain in chains
-    ]
-
-
-def _without_albums(chains: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """A folder that holds only the likes of "holiday" and "2024" is a person's."""
-    mixed = {chain[:-1] for chain in chains if chain and not _ALBUM.fullmatch(chain[-1])}
-    owners = [chain if len(chain) < 2 or chain[:-1] in mixed else chain[:-1] for chain in chains]
-    # In a set's only folder, numbers that look like years are people's numbers.
-    numbered = len(set(owners)) == 1 and all(chain and chain[-1].isdecimal() for chain in chains)
-    return chains if numbered else owners
-
-
-def _person_folders(chains: list[tuple[str, ...]]) -> list[str | None]:
-    """The nearest folder, unless it is an album inside one person's folder among others."""
-    with_photos = set(chains) - {()}
-    below = Counter(chain[:depth] for chain in with_photos for depth in range(1, len(chain) + 1))
-    people = {chain for chain in with_photos if below[chain] < len(with_photos)}
-    if len(people) < 2:  # one person, with an album at most
-        people = with_photos
-
-    def owner(chain: tuple[str, ...]) -> str | None:
-        return next((name for i, name in enumerate(chain, 1) if chain[:i] in people), None)
-
-    return [owner(chain) for chain in chains]
-
-
-def _wraps_a_flat_set(folder: str, stems: list[str]) -> bool:
-    """Whether the only folder is a collection's, and not one person's."""
-    if all(stem.startswith(f"{folder}_") for stem in stems):
-        return False
-    names = Counter(filter(None, map(_name_in_file, stems)))
-    # One stray camera file does not outweigh names that repeat.
-    enough = len(stems) / 2 if names.total() > len(names) else len(stems)
-    names_people = len(names) > 1 and names.total() >= enough
-    return names_people or bool(_COLLECTION.search(folder))
-
-
-def _name_in_file(stem: str) -> str | None:
-    stem = _COPY.sub("", stem[-2 * LONGEST_NAME :]).strip()
-    if not stem or stem.isdecimal() or _CAMERA.fullmatch(stem):
-        return None
-    if (plain := _REMARKS.sub("", stem)) != stem:
-        return plain or None
-    if _NUMBERED_PERSON.fullmatch(stem):
-        return stem
-    return next((match[1] for rule in _FILE_NAMES if (match := rule.fullmatch(stem))), stem)
-
-
-def _one_spelling(names: list[str], paths: Sequence[str]) -> list[str]:
-    """ann_1.jpg and Ann_2.jpg show one person. Folders ann and Ann side by side hold two."""
-    folders = {path.rpartition("/")[0] for path in paths}
-    if len(set(map(str.casefold, folders))) < len(folders):
-        return names
-    first: dict[str, str] = {}
-    return [first.setdefault(name.casefold(), name) for name in names]
-
-
-def _with_own_names(names: list[str], stems: list[str]) -> list[str]:
-    """Make each nameless photo a person of its own, called after its file."""
-    taken = set(names)
-    repeats: Counter[str] = Counter()
-    filled = []
-    for name, stem in zip(names, stems, strict=True):
-        if not name:
-            name = base = clean_name(stem[: LONGEST_NAME - 10]) or "photo"
-            while name in taken:
-                repeats[base] += 1
-                name = f"{base} ({repeats[base] + 1})"
-            taken.add(name)
-        filled.append(name)
-    return filled
+    safe = _UNSAFE.sub(lambda match: escaped(match[0]), clean_name(person) or "unnamed")
+    special = _PLAIN.fullmatch(safe) or _DEVICE.fullmatch(safe) or is_test(safe) is not None
+    return escaped(safe[0]) + safe[1:] if special or safe.lower() == "unknown" else safe
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:
@@ -198,4 +67,138 @@ def natural_key(text: str) -> list[tuple[int, str]]:
     return [
         (len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part)
         for i, part in enumerate(parts)
+    ]
+
+
+def stem_of(path: str) -> str:
+    return _EXTENSION.sub("", _ARCHIVE.sub("", path.rpartition("/")[2]))
+
+
+def is_test(word: str) -> bool | None:
+    """Whether a word names the test part of a split, the training part, or neither."""
+    match = re.fullmatch(rf"(?:{_TRAINING}|(?P<test>{_TESTING})){_PART}", stem_of(word), re.I)
+    return match and bool(match["test"])
+
+
+def split_folders(paths: Sequence[str]) -> dict[tuple[str, ...], bool]:
+    """The folders that are parts of a split, and whether each is for testing."""
+    chains = {tuple(path.split("/")[:-1]) for path in paths}
+    folders = {chain[: depth + 1] for chain in chains for depth in range(len(chain))}
+    parts = {folder: test for folder in folders if (test := is_test(folder[-1])) is not None}
+    for folder in folders:  # att_train beside att_test
+        for word, other in ("test", "train"), ("Test", "Train"):
+            twin = (*folder[:-1], folder[-1].replace(word, other))
+            if twin != folder and twin in folders:
+                parts |= {folder: True, twin: False}
+    # Dev and Val are also people's names, except beside another part.
+    beside = {folder[:-1] for folder in parts if len(folder[-1]) > 3}
+    return {folder: test for folder, test in parts.items() if folder[:-1] in beside}
+
+
+def held_out(paths: Sequence[str]) -> list[bool]:
+    """For each photo, whether it lies in a test folder. The innermost part of a split decides."""
+    parts = split_folders(paths)
+    chains = (tuple(path.split("/")) for path in paths)
+    found = ([parts[c[:n]] for n in range(len(c)) if c[:n] in parts] for c in chains)
+    return [bool(tests and tests[-1]) for tests in found]
+
+
+def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Reading]:
+    """Each folder level and each part of the file name. `exported`: facecore wrote the files."""
+    stems = [_COPY.sub("", stem_of(path)[-2 * LONGEST_NAME :]).strip() for path in paths]
+    repeats = Counter(stems)
+    # "unknown" is the answer for a stranger, so a folder of that name holds strangers.
+    strangers = [not exported and "/unknown/" in f"/{path}".lower() for path in paths]
+    stems = [
+        "" if _CAMERA.fullmatch(stem) or (stem.isdecimal() and repeats[stem] == 1) else stem
+        for stem in stems
+    ]
+    usual = [
+        next((match[1] for rule in _USUAL_NAMES if (match := rule.fullmatch(stem))), stem)
+        for stem in stems
+    ]
+    folders = {path.rpartition("/")[0] for path in paths}
+    cased = len(set(map(str.casefold, folders))) < len(folders)  # ann/ and Ann/ hold two people
+
+    def reading(key: str, title: str, odds: float, alone: float, names: list[str]) -> Reading:
+        """`alone` is its odds where it finds only one person."""
+        first: dict[str, str] = {}
+        spelt = {name: clean_name(unquote(name)) for name in dict.fromkeys(names)}
+        spelt = {raw: n if cased else first.setdefault(n.casefold(), n) for raw, n in spelt.items()}
+        found = tuple(
+            None if out else spelt[n] or None for n, out in zip(names, strangers, strict=True)
+        )
+        kind: Literal["folder", "field"] = (
+            "folder" if key.startswith(("folder", "archive")) else "field"
+        )
+        return Reading(key, kind, title, found, alone if len({*found} - {None}) == 1 else odds)
+
+    parts = split_folders(paths)
+    chains = [_telling(tuple(path.split("/")[:-1]), parts) for path in paths]
+    if any(chains):
+        owners = _owners(chains)
+        echo = all(
+            re.fullmatch(rf"{re.escape(o)}_\d+", stem_of(p))
+            for o, p in zip(owners, paths, strict=True)
+            if o
+        )
+        sure = echo * (9 if exported else 0.5)  # Ann/Ann_1.jpg
+        known = {*owners} - {""}  # a photo outside every folder goes by its file's name
+        loose = [
+            o or u * (len(known) > 1 or u in known) for o, u in zip(owners, usual, strict=True)
+        ]
+        yield reading("folder", "the folders", 0.8 + sure, 0.4 + sure, loose)
+        for level in range(max(map(len, chains))):
+            names = [chain[level] if len(chain) > level else "" for chain in chains]
+            yield reading(
+                f"folder-{level + 1}", f"the folders at level {level + 1}", 0.8, 0.1, names
+            )
+    archives = [next(filter(_ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
+    if len(set(archives)) > 1:
+        names = ["" if is_test(name) is not None else stem_of(name) for name in archives]
+        yield reading("archive", "the archives", 0.5, 0.1, names)
+
+    parted = any(re.search(r"[ _.#(-]", stem_of(path)) for path in paths)  # Ann_1, but not EMP001
+    yield reading(
+        "name", "the file names, without numbers and remarks", 0.55, 0.2 + 0.25 * parted, usual
+    )
+    yield reading("file", "the whole file names", 0.3, -0.5, stems)
+    for key, title, rest in ("words", "words", r"\D"), ("word", "first word", r"[^\d _.,#-]"):
+        matches = (re.search(rf"[^\d _.,#-]{rest}*", stem) for stem in stems)
+        names = [match[0].strip(" _.,#-") if match else "" for match in matches]
+        yield reading(key, f"the {title} in the file names", 0.25, 0.1 + 0.2 * parted, names)
+    found = [list(_PARTS.finditer(stem)) for stem in stems]
+    for index in range(min(max(map(len, found), default=0), MOST_PARTS)):
+        starts = [p[index].string[: p[index].end()] if len(p) > index else "" for p in found]
+        # A name seldom ends in the middle of a word.
+        cut = any(
+            stem[len(s) : len(s) + 1].isalpha() for stem, s in zip(stems, starts, strict=True)
+        )
+        title = f"the file names up to part {index + 1}"
+        yield reading(f"start-{index + 1}", title, 0.35 - 0.05 * cut, 0, starts)
+        if index:
+            names = [p[index][0] if len(p) > index else "" for p in found]
+            yield reading(
+                f"part-{index + 1}", f"part {index + 1} of the file names", 0.2, -0.2, names
+            )
+
+
+def _telling(chain: tuple[str, ...], parts: dict[tuple[str, ...], bool]) -> tuple[str, ...]:
+    """The folders that could be a person's."""
+    return tuple(
+        folder
+        for depth, folder in enumerate(chain, 1)
+        if not (chain[:depth] in parts or _PLAIN.fullmatch(folder) or _ARCHIVE.search(folder))
+    )
+
+
+def _owners(chains: list[tuple[str, ...]]) -> list[str]:
+    """The nearest folder, unless it is an album inside one person's folder among others."""
+    with_photos = set(chains) - {()}
+    below = Counter(chain[:depth] for chain in with_photos for depth in range(1, len(chain) + 1))
+    people = {chain for chain in with_photos if below[chain] < len(with_photos)}
+    if len(people) < 2:  # one person, with an album at most
+        people = with_photos
+    return [
+        next((n for i, n in enumerate(chain, 1) if chain[:i] in people), "") for chain in chains
     ]

@@ -1,23 +1,31 @@
 """The files in a folder, an archive or an upload, listed within the limits and read on demand."""
 
+import glob
 import io
 import os
+import struct
 import tarfile
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
+from facecore.loading import tables
+from facecore.loading.labels import MOST_COLUMNS
+from facecore.loading.naming import stem_of
 
 _ZIP_START, _ZIP_ENTRY = (b"PK\3\4", b"PK\5\6"), b"PK\1\2"
 _PACKED_START = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
+_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")  # the last is Zstandard
 _ALWAYS_UNPACKED = 32 * MEGABYTE  # so little is harmless, however well it packs
-_UTF8_FLAG = 0x800
+_UTF8_FLAG, _UNICODE_PATH = 0x800, 0x7075
 
 
 class Entry(NamedTuple):
@@ -40,12 +48,55 @@ def entries_at(path: Path, stack: ExitStack) -> list[Entry]:
     return entries_in(path.name, file, stack)
 
 
+def listed_photos(table: Path) -> list[Entry]:
+    """The photos that a labels file lists, which may have been written on another computer."""
+    if table.suffix.lower() not in tables.SUFFIXES:
+        return []
+    LIMITS.check("unpacked_megabytes", table.stat().st_size / MEGABYTE, f"{table}")
+    with suppress(FacecoreError):
+        found: dict[str, Entry] = {}
+        for row in tables.rows_of(table.read_bytes()):
+            if len(row) > MOST_COLUMNS:
+                return []  # it holds pixels
+            for cell in row:
+                if stem_of(cell) != cell.rpartition("/")[2] and (
+                    file := _locate(cell, table.parent)
+                ):
+                    found[cell] = Entry(_tidy(cell), file.stat().st_size, file.read_bytes)
+        if found:
+            return list({entry.path: entry for entry in found.values()}.values())
+    return []
+
+
+def companions(file: Path) -> list[Entry]:
+    """The small array files whose names start with this one's, as faces_labels.npy does."""
+    return [
+        Entry(other.name, other.stat().st_size, other.read_bytes)
+        for other in sorted(file.parent.glob(f"{glob.escape(file.stem)}[._-]*"))
+        if other.suffix == file.suffix
+        and other.is_file()
+        and other.stat().st_size < file.stat().st_size / 20
+    ]
+
+
+def _locate(cell: str, folder: Path) -> Path | None:
+    """The file at that path, or at the longest end of it, below `folder`."""
+    parts = cell.replace("\\", "/").split("/")
+    places = [folder / cell, *(folder.joinpath(*parts[start:]) for start in range(len(parts)))]
+    beside = (inner / cell for inner in folder.iterdir())  # as images/ beside labels.csv
+    return next((place for place in chain(places, beside) if os.path.isfile(place)), None)  # noqa: PTH113
+
+
 def entries_in(name: str, file: BinaryIO, stack: ExitStack, prefix: bool = False) -> list[Entry]:
     """The members of an archive, under its name with `prefix`, or else the file itself."""
     try:
         size = file.seek(0, io.SEEK_END)
         start = _read_from_start(file, 512)
-        if start.startswith(_ZIP_START):
+        if start.startswith(_OTHER_ARCHIVES):
+            raise FacecoreError(
+                "Only zip and tar archives can be read. Unpack it, and give the folder."
+            )
+        if start.startswith(_ZIP_START) and not name.lower().endswith((".npz", ".xlsx", ".ods")):
             members = _zip_members(file, size, stack)
         elif start.startswith(_PACKED_START) or start[257:262] == b"ustar":
             members = _tar_members(file, size, stack)
@@ -80,8 +131,12 @@ def _tidy(path: str) -> str:
 
 
 def _walk(root: Path) -> Iterator[Entry]:
+    def name_of(path: Path) -> str:
+        return _tidy(_unicode(str(path.relative_to(root))))
+
     count = 0
-    for folder, folders, names in os.walk(root, followlinks=True):
+    refusals: list[OSError] = []
+    for folder, folders, names in os.walk(root, onerror=refusals.append, followlinks=True):
         here = Path(folder)
         above = [here, *here.parents][: len(here.relative_to(root).parts) + 1]
         folders[:] = [
@@ -92,12 +147,24 @@ def _walk(root: Path) -> Iterator[Entry]:
         count += len(names) + len(folders)
         check_totals(count, 0)
         for file in (here / name for name in names):
-            size = file.stat().st_size if file.is_file() else 0  # a pipe would never end
-            yield Entry(_tidy(_unicode(str(file.relative_to(root)))), size, file.read_bytes)
+            try:
+                size = file.stat().st_size if file.is_file() else 0  # a pipe would never end
+            except OSError as error:
+                refusals.append(error)
+            else:
+                yield Entry(name_of(file), size, file.read_bytes)
+    for refusal in refusals:
+        if Path(refusal.filename) == root:
+            raise refusal
+        yield Entry(name_of(Path(refusal.filename)), 1, partial(_refuse, refusal))
+
+
+def _refuse(error: OSError) -> bytes:
+    raise FacecoreError(f"It cannot be opened ({error.strerror}). Check its permissions.")
 
 
 def _leads_back(folder: Path, above: list[Path]) -> bool:
-    return folder.is_symlink() and any(
+    return os.path.islink(folder) and any(  # noqa: PTH114
         parent.resolve().is_relative_to(folder.resolve()) for parent in above
     )
 
@@ -131,7 +198,10 @@ def _zip_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
             raise FacecoreError("It is locked with a password. Pack it again without one.")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile unpacks the other methods without bound, whatever size the member declares.
-            raise FacecoreError("It is packed by an unusual method. Make an ordinary zip.")
+            raise FacecoreError(
+                "It is packed by a method that cannot be read here, such as Deflate64. Unpack the "
+                "zip, and give the folder."
+            )
         with archive.open(member) as stream:
             return stream.read(member.file_size)
 
@@ -139,13 +209,20 @@ def _zip_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 without saying so; Windows writes its own code page."""
+    """macOS writes UTF-8 without saying so; Windows writes its own code page; 7-Zip adds UTF-8."""
     if member.flag_bits & _UTF8_FLAG:
         return member.filename
+    # Newer Pythons put the Unicode name into `filename`, so the stored bytes come from elsewhere.
+    stored, extra = member.orig_filename.encode("cp437"), member.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == _UNICODE_PATH and field[1:5] == struct.pack("<I", zlib.crc32(stored)):
+            return field[5:].decode(errors="replace")
     with suppress(UnicodeError):
-        return member.filename.encode("cp437").decode()
+        return stored.decode()
     # Page 850 has the Latin letters of page 437, and more of them where that draws boxes.
-    return member.filename.encode("cp437", "replace").decode("cp850")
+    return stored.decode("cp850")
 
 
 def _tar_members(file: BinaryIO, size: int, stack: ExitStack) -> list[Entry]:

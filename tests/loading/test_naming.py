@@ -1,8 +1,13 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facecore.loading.naming import LONGEST_NAME, clean_name, folder_name, people_of
+from facecore.data.bundled import bundled
+from facecore.data.face import Face
+from facecore.loading.naming import LONGEST_NAME, clean_name, folder_name, held_out, path_readings
+from facecore.loading.photo_set import FoundPhoto, PhotoSet
 
 LAYOUTS = {
     "Ann/1.jpg|Ann/x_2.jpg|Bo/1.jpg": "Ann|Ann|Bo",
@@ -45,15 +50,114 @@ LAYOUTS = {
     "train/Ann/1.jpg|test/ann/1.jpg|test/Bo/1.jpg": "Ann|Ann|Bo",
     "Ann/1.jpg|ann/1.jpg": "Ann|ann",
     "Ann West_1.jpg|Ann West_2.jpg|Bo Wright.jpg": "Ann West|Ann West|Bo Wright",
+    "EMP001.jpg|EMP002.jpg|EMP003.jpg": "EMP001|EMP002|EMP003",
+    "Ann1.jpg|Ann2.jpg|Ann3.jpg": "Ann|Ann|Ann",
+    "people/Ann/beach1.jpg|people/Ann/beach2.jpg|people/Ann/office1.jpg": "Ann|Ann|Ann",
+    "known/Ann/1.jpg|known/Ann/2.jpg|unknown/a.jpg|unknown/b.jpg": "Ann|Ann|a|b",
+    "class/1.jpg|class/2.jpg|class/3.jpg|class/4.jpg|class/5.jpg": "1|2|3|4|5",
+    "Ann_2.jpg|ann (2).jpg|Ann2.jpg|2_Ann.jpg|Ann_smile.jpg|Ann_2024-01-31.jpg": "Ann|" * 5 + "Ann",
     "old.zip/Ann_1.jpg|new.zip/Ann/2.jpg": "Ann|Ann",
 }
 WORDS = st.sampled_from(["train", "Photos", "a.zip", "..", "%2F", "IMG_1", "1", " ", "/", "nul"])
 TEXT = st.lists(WORDS | st.text(max_size=6), max_size=4).map("".join)
 
 
+def found_in(paths, people, exported=False):
+    """The paths as a set, in which each of `people` has a bundled person's face."""
+    seen, order, photos = Counter(), list(dict.fromkeys(people)), []
+    for path, person in zip(paths, people, strict=True):
+        image = bundled().images[10 * order.index(person) + seen[person]]
+        photos.append(FoundPhoto(path, (Face.of_crop(image),)))
+        seen[person] += 1
+    return PhotoSet.of(photos, [], list(path_readings(paths, exported)), "me", "", True)
+
+
+def people_of(paths, people, exported=False):
+    faces = found_in(paths, people, exported).dataset()
+    return [dict(zip(faces.files, faces.labels, strict=True))[path] for path in paths]
+
+
+@pytest.fixture(params=["builtin", "yunet"])
+def either_likeness(request):
+    request.getfixturevalue(request.param)
+
+
 @pytest.mark.parametrize(("paths", "people"), LAYOUTS.items())
-def test_layouts(paths, people):
-    assert people_of(paths.split("|")) == people.split("|")
+def test_layouts(paths, people, either_likeness):
+    assert people_of(paths.split("|"), people.split("|")) == people.split("|")
+
+
+# A path and its person. n counts a person's photos, p the people, and i all photos.
+PATTERNS = {
+    "{name}/{two}/{n}.jpg": "{name}",
+    "{two}/{name}/{n}.jpg": "{name}",
+    "S{p:03}/{half:03}/x{n}.png": "S{p:03}",
+    "{name}/{name} in {two}/{n}.jpg": "{name}",
+    "team {side}/{name}/{n}.jpg": "{name}",
+    "team {side}/{name}_{n}.jpg": "{name}",
+    "{mood}/{name}.jpg": "{name}",
+    "pose{n}/{p}.jpg": "{p}",
+    "{p}/{n}.jpg": "{p}",
+    "people/{name}/{two}{n}.jpg": "{name}",
+    "2024/class B/{name}/IMG_{i:04}.JPG": "{name}",
+    "CS2021_{p:03}_{n}.jpg": "CS2021_{p:03}",
+    "subject{p:02}{mood}.gif": "subject{p:02}",
+    "{i}_{p}.jpg": "{p}",
+    "{p}_{i}.jpg": "{p}",
+    "{name}.{mood}1.{i}.tiff": "{name}",
+    "an{p}i_{two}_{mood}_open_4.pgm": "an{p}i",
+    "{mood}_{name}.jpg": "{name}",
+    "img_{name}_{n}.jpg": "img_{name}",
+    "m-{p:03}-{n:02}.bmp": "m-{p:03}",
+    "{p:02}-{n}m.jpg": "{p:02}",
+    "{i:03}_{name}_Lee.jpg": "{name}_Lee",
+}
+NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+MOODS = ["calm", "cross", "glad", "glum", "tired", "wry"]
+
+
+@pytest.mark.parametrize("count", [3, 8])
+@pytest.mark.parametrize(("path", "person"), PATTERNS.items())
+def test_the_faces_decide_between_readings(path, person, count, either_likeness):
+    facts = [
+        {"p": p + 1, "n": n + 1, "i": 6 * p + n + 11, "name": NAMES[p], "mood": MOODS[n]}
+        | {"two": ("paris", "phone")[n // 3], "half": n // 3 + 1, "side": "AB"[p % 2]}
+        for p in range(count)
+        for n in range(6)
+    ]
+    paths, people = ([text.format(**fact) for fact in facts] for text in (path, person))
+    assert people_of(paths, people) == people
+
+
+def test_another_reading_is_one_key_away():
+    found = found_in(["Ann/a/1.jpg", "Ann/b/1.jpg", "Bo/a/1.jpg", "Bo/b/1.jpg"], "AABB")
+    assert found.readings[0].sentence == (
+        "The photos show 2 people, named from the folders at level 1 (Ann, Bo)."
+    )
+    assert found.dataset("folder-2").people == {"a": 2, "b": 2}
+    assert found.dataset("one").people == {"me": 4}
+    assert not found.dataset("none").named.any()
+    assert found.dataset("none").faces[0] is found.dataset().faces[0]
+
+
+def test_folders_whose_faces_are_unlike_are_put_to_the_user():
+    paths = [f"{folder}/{folder}{n}x.jpg" for folder in "AB" for n in range(6)]
+    assert found_in(paths, range(12)).close
+    assert not found_in(paths, "AAAAAABBBBBB").close
+
+
+@pytest.mark.parametrize(
+    ("paths", "tested"),
+    [
+        ("train/Ann/1.jpg|Test Images/Ann/1.jpg|Ann/val/1.jpg|Ann/train/1.jpg", "0110"),
+        ("att_train/Ann/1.jpg|att_test/Ann/1.jpg", "01"),
+        ("train.zip/Ann/1.jpg|test.zip/Ann/1.jpg", "01"),
+        ("Val/1.jpg|Dev/1.jpg|Ann Test/1.jpg", "000"),
+        ("test/train/Ann/1.jpg|test/test/Ann/1.jpg", "01"),
+    ],
+)
+def test_test_folders(paths, tested):
+    assert held_out(paths.split("|")) == [digit == "1" for digit in tested]
 
 
 def test_names_have_one_spelling():
@@ -66,14 +170,14 @@ def test_cleaning_twice_changes_nothing(text):
     assert clean_name(clean_name(text)) == clean_name(text)
 
 
-@given(st.lists(TEXT))
-def test_any_paths_give_a_clean_name_each(paths):
-    names = people_of(paths)
-    assert len(names) == len(paths)
-    assert all(name and name == clean_name(name) for name in names)
+@given(st.lists(TEXT, min_size=1, max_size=9))
+def test_any_paths_give_clean_names(paths):
+    for reading in found_in(paths, paths).readings:
+        assert len(reading.names) == len(paths)
+        assert all(name is None or name == clean_name(name) != "" for name in reading.names)
 
 
 @given(st.lists(TEXT.map(clean_name).filter(bool), min_size=1, max_size=3))
 def test_folder_names_read_back(names):
     folders = [folder_name(name) for name in names]
-    assert people_of([f"{folder}/{folder}_1.png" for folder in folders]) == names
+    assert people_of([f"{folder}/{folder}_1.png" for folder in folders], names, True) == names

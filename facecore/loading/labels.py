@@ -1,0 +1,137 @@
+"""A labels file: a table in which one column lists photos. Every other column is a reading."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from facecore.data.dataset import Skipped
+from facecore.loading.naming import clean_name, is_test, stem_of
+from facecore.loading.readings import Reading
+
+MOST_COLUMNS = 50
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "unknown"}
+
+Table = tuple[str, list[list[str]]]  # a file's path, and its rows
+
+
+def name_in(cell: str) -> str | None:
+    """As spreadsheets and pandas write a label: 1.0 is 1, and NA is none."""
+    name = clean_name(re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell))
+    return None if name.casefold() in _MISSING else name
+
+
+def label_readings(
+    tables: Sequence[Table], paths: Sequence[str], skipped: list[Skipped]
+) -> Iterator[Reading]:
+    """Tables that list different photos, such as train.csv and test.csv, are read as one.
+
+    What is of no use in them is added to `skipped`.
+    """
+    index = _Index(paths)
+    merged: list[tuple[list[str], list[str], dict[int, list[str]], set[int]]] = []
+    for file, rows in tables:
+        header, listed, absent = _listing(rows, index, file.rpartition("/")[0])
+        if not listed:
+            skipped.append(
+                Skipped(
+                    file, "It is not a photo, nor a table of these photos' files and their names."
+                )
+            )
+            continue
+        if absent:
+            skipped.append(
+                Skipped(
+                    file,
+                    f"{len(absent):,} of its rows fit no photo, or several: {absent[0][:100]}",
+                )
+            )
+        free = (entry for entry in merged if not entry[2].keys() & listed.keys())
+        if (entry := next(free, None)) is None:
+            merged.append(entry := ([], header, {}, set()))
+        entry[0].append(file.rpartition("/")[2])
+        entry[2].update(listed)
+        if any(map(is_test, re.split(r"[\W_]+", entry[0][-1]))):
+            entry[3].update(listed)
+    number = 0
+    for files, header, listed, tested in merged:
+        columns = {}
+        for column in range(min(max(map(len, listed.values())), MOST_COLUMNS)):
+            cells = {photo: row[column] for photo, row in listed.items() if column < len(row)}
+            if all(is_test(cell) is not None for cell in {*cells.values()} - {""}):
+                tested |= {photo for photo, cell in cells.items() if is_test(cell)}
+            else:
+                columns[column] = cells
+        for column, cells in columns.items():
+            first: dict[str, str] = {}
+            spelt = {cell: name_in(cell) for cell in dict.fromkeys(cells.values())}
+            spelt = {cell: n and first.setdefault(n.casefold(), n) for cell, n in spelt.items()}
+            names = tuple(spelt.get(cells.get(photo, "")) for photo in range(len(paths)))
+            heading = clean_name(header[column]) if column < len(header) else ""
+            where = f"the column {heading or column + 1} of " if len(columns) > 1 else ""
+            in_words = not any(name and name.isdecimal() for name in spelt.values())
+            yield Reading(
+                f"labels-{number + 1}" if number else "labels",
+                "labels",
+                where + " and ".join(files[:3]),
+                names,
+                0.95 + 0.05 * in_words if len({*names} - {None}) > 1 else 0.5,
+                tuple(photo in tested for photo in range(len(paths))),
+            )
+            number += 1
+
+
+def _listing(
+    rows: list[list[str]], index: "_Index", folder: str
+) -> tuple[list[str], dict[int, list[str]], list[str]]:
+    """The header, each listed photo's row without its file, and the files that were not found."""
+    widest = min(max(map(len, rows), default=0), MOST_COLUMNS)
+    found = [
+        [index.find(row[column], folder) if column < len(row) else None for row in rows]
+        for column in range(widest)
+    ]
+
+    def worth(column: int) -> tuple[int, int]:
+        """Row numbers can pass for photos called 1.jpg, but a column with extensions is surer."""
+        cells = (row[column] for row in rows if column < len(row))
+        return len({*found[column]} - {None}), sum(not cell.isdecimal() for cell in cells)
+
+    if widest < 2 or not worth(key := max(range(widest), key=worth))[0]:
+        return [], {}, []
+    listed: dict[int, list[str]] = {}
+    for photo, row in zip(found[key], rows, strict=True):
+        if photo is not None:
+            # What two rows say differently of one photo is not known.
+            pairs = zip(row, listed.get(photo, row), strict=False)
+            listed[photo] = [a if a == b and i != key else "" for i, (a, b) in enumerate(pairs)]
+    start = next(number for number, photo in enumerate(found[key]) if photo is not None)
+    below = zip(rows[start:], found[key][start:], strict=True)
+    absent = [
+        row[key]
+        for row, photo in below
+        if photo is None and any(row[key + 1 :] + row[:key]) and key < len(row)
+    ]
+    return rows[start - 1] if start else [], listed, absent
+
+
+class _Index:
+    """Finds a photo by any ending of its path that is its alone, with or without its extension."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        pairs = [(end, i) for i, path in enumerate(paths) for end in dict.fromkeys(_endings(path))]
+        counts = Counter(ending for ending, _ in pairs)
+        self._photos = {ending: photo for ending, photo in pairs if counts[ending] == 1}
+
+    def find(self, cell: str, folder: str) -> int | None:
+        endings = _endings(f"{folder}/{cell}") if cell else ()
+        return next((self._photos[end] for end in endings if end in self._photos), None)
+
+
+def _endings(path: str) -> Iterator[str]:
+    """Longest first. A spreadsheet turns 007 into 7."""
+    tidy = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    *folders, file = [part for part in tidy.split("/") if part not in ("", ".", "..")] or [""]
+    stem = stem_of(file)
+    for start in range(len(folders) + 1):
+        for name in file, stem.lstrip("0") or "0" if stem.isdecimal() else stem:
+            yield "/".join([*folders[start:], name])

@@ -1,0 +1,49 @@
+"""Text files of rows and columns, as spreadsheets save them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import charset_normalizer
+
+from facecore.errors import FacecoreError
+
+SUFFIXES = (".csv", ".tsv", ".txt")
+_LINES_TRIED = 50
+
+
+def text_of(content: bytes) -> str:
+    codecs = ["utf_8", "utf_16", "cp1252"]
+    if (
+        text := charset_normalizer.from_bytes(content, threshold=1, cp_isolation=codecs).best()
+    ) is None:
+        raise FacecoreError("It is not text. Save it as CSV in UTF-8.")
+    return str(text)
+
+
+def rows_of(content: bytes) -> Iterator[list[str]]:
+    """The rows that hold something, with their cells trimmed."""
+    text = text_of(content)
+    lines = [line for line in text.splitlines(keepends=True) if line.strip()]
+
+    def regularity(delimiter: str) -> tuple[bool, int]:
+        """Whether it parts most lines, and in how many it gives the same number of cells."""
+        tried = lines[-_LINES_TRIED:]
+        widths = Counter(len(row) for row in _cells(tried, delimiter) if len(row) > 1)
+        return widths.total() > len(tried) / 2, max(widths.values(), default=0)
+
+    try:
+        # In a tie the comma yields, since it may be a decimal mark or part of a name.
+        delimiter = max("\t;|,", key=regularity)
+        if not regularity(delimiter)[0] and regularity(" ")[0]:
+            delimiter = " "
+        rows = _cells(lines, delimiter)
+        yield from (cells for row in rows if any(cells := [cell.strip() for cell in row]))
+    except csv.Error as error:
+        raise FacecoreError(f"It is no table ({error}). Save it as CSV.") from None
+
+
+def _cells(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    if delimiter == " ":
+        lines = map(str.strip, lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

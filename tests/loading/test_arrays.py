@@ -1,0 +1,172 @@
+import io
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from scipy.io import savemat
+
+from facecore import Eigenfaces, FacecoreError, Settings, evaluate, holdout, load_dataset
+from facecore.data.bundled import bundled
+from facecore.limits import Limits
+from facecore.loading import array_files
+from facecore.loading.load import read_files, read_path
+
+IMAGES = bundled().at_shape((28, 23)).images[:60]
+LABELS = np.arange(60) // 10 + 1
+BY_ROWS, BY_COLUMNS = IMAGES.reshape(60, -1), IMAGES.swapaxes(1, 2).reshape(60, -1)
+RGB = (IMAGES[..., None] * [1, 0.8, 0.6]).astype(np.uint8)
+
+
+def saved(folder, kind, **arrays):
+    path = folder / f"faces.{kind}"
+    if kind == "mat":
+        savemat(path, arrays, do_compression=True)
+    elif kind == "npz":
+        np.savez(path, **arrays)
+    else:
+        np.save(path, *arrays.values())
+    return path
+
+
+def assert_is_the_set(faces, images=IMAGES, labels=LABELS):
+    assert_array_equal(faces.images, images)
+    assert faces.names.tolist() == [str(label) for label in labels]
+
+
+@pytest.mark.parametrize(
+    ("file", "each", "first", "counts", "right"),
+    [
+        ("face.mat", 8, 938_645, (64, 119), (70, 104)),
+        ("ORL_32x32.mat", 7, 0.0083446, (81, 134), (103, 120)),
+    ],
+)
+def test_the_reference_values(test_data, file, each, first, counts, right):
+    faces = load_dataset(test_data / "course_files" / file)
+    split = holdout(faces, per_person=each)
+    model = Eigenfaces().fit(faces.vectors[split.train] if each == 8 else faces.vectors)
+    assert model.n_components_ == (415 if each == 8 else 399)
+    assert model.explained_variance_[0] == pytest.approx(first, rel=1e-5)
+    assert (model.components_for(0.9), model.components_for(0.95)) == counts
+    scores = evaluate(faces, split, Settings("eigenfaces", 100, 1))
+    assert (scores.correct, scores.total) == right
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        *(IMAGES, IMAGES.T, IMAGES.swapaxes(1, 2), np.moveaxis(IMAGES, 0, 2), IMAGES[..., None]),
+        *(IMAGES[:, None], IMAGES[:, ::-1], BY_ROWS, BY_ROWS.T, BY_COLUMNS, BY_COLUMNS.T),
+    ],
+)
+def test_every_layout(tmp_path, array):
+    assert_is_the_set(load_dataset(saved(tmp_path, "npz", x=array, y=LABELS * 1.0)))
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        RGB,
+        np.moveaxis(RGB, 3, 1),
+        np.moveaxis(RGB, 0, 3),
+        RGB.reshape(60, -1),
+        RGB.T.reshape(-1, 60),
+    ],
+)
+def test_colour(tmp_path, array):
+    assert_is_the_set(load_dataset(saved(tmp_path, "npz", x=array, y=LABELS), colour=True), RGB)
+
+
+@pytest.mark.parametrize("scale", [lambda x: x / 255, lambda x: x / 9e3 - 0.01, lambda x: x * 16.0])
+def test_values_are_unchanged_and_still_show(tmp_path, scale):
+    path = saved(tmp_path, "npz", x=scale(BY_COLUMNS), y=LABELS)
+    assert_is_the_set(load_dataset(path), scale(IMAGES))
+    shown = read_path(path).dataset().images
+    assert 0 <= shown.min() < 30 < 200 < shown.max() < 255.01
+
+
+@pytest.mark.parametrize("columns", [(LABELS, BY_ROWS), (BY_COLUMNS, LABELS)])
+@pytest.mark.parametrize("turn", [np.asarray, np.transpose])
+def test_labels_among_the_pixels(tmp_path, columns, turn):
+    assert_is_the_set(load_dataset(saved(tmp_path, "npy", x=turn(np.column_stack(columns)))))
+
+
+def test_labels_in_a_second_file_or_absent(tmp_path):
+    path = saved(tmp_path, "npy", x=IMAGES)
+    assert not load_dataset(path).named.any()
+    assert_is_the_set(load_dataset(path, read_as="each-10"))
+    pd.DataFrame({"who": LABELS}).to_csv(tmp_path / "y.csv")
+    assert_is_the_set(load_dataset(path, labels=tmp_path / "y.csv"))
+    assert_is_the_set(load_dataset(tmp_path))
+    np.save(tmp_path / "faces_target.npy", np.eye(6, dtype=np.uint8)[LABELS - 1])
+    assert_is_the_set(load_dataset(path), labels=LABELS - 1)
+    np.save(tmp_path / "short.npy", LABELS[1:])
+    with pytest.raises(FacecoreError, match="each of the 60 faces"):
+        load_dataset(path, labels=tmp_path / "short.npy")
+
+
+def test_matlab_cells_structs_and_axes(tmp_path):
+    names, cells = np.array([f"P{n}" for n in LABELS], object), np.empty(60, object)
+    cells[:] = list(IMAGES)
+    assert_is_the_set(
+        load_dataset(saved(tmp_path, "mat", s={"x": cells, "y": names})), labels=names
+    )
+    assert_is_the_set(
+        load_dataset(saved(tmp_path, "mat", x=np.moveaxis(IMAGES, 0, 2).reshape(28, 23, 6, 10)))
+    )
+    with h5py.File(tmp_path / "new.mat", "w", userblock_size=512) as file:
+        file["fea"], file["gnd"] = BY_COLUMNS.T, LABELS[None] * 1.0
+    assert_is_the_set(load_dataset(tmp_path / "new.mat"))
+
+
+def test_arrays_for_training_and_testing_are_a_split(tmp_path):
+    parts = {
+        "Xtest": BY_ROWS[1::2],
+        "ytest": LABELS[1::2],
+        "trainX": BY_ROWS[::2],
+        "trainY": LABELS[::2],
+    }
+    faces = load_dataset(saved(tmp_path, "npz", **parts))
+    order = np.r_[0:60:2, 1:60:2]
+    assert_is_the_set(faces, IMAGES[order], LABELS[order])
+    assert faces.held_out.tolist() == [False] * 30 + [True] * 30
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"index": False, "header": False},
+        {"sep": ";", "decimal": ","},
+        {"sep": "\t", "encoding": "utf-16"},
+    ],
+)
+@pytest.mark.parametrize("labels", [LABELS, [f"Zoë, {n}" for n in LABELS]])
+def test_csv_as_spreadsheets_save_it(tmp_path, options, labels):
+    pd.DataFrame(BY_ROWS / 4).assign(person=labels).to_csv(tmp_path / "a.csv", **options)
+    assert_is_the_set(load_dataset(tmp_path / "a.csv"), IMAGES / 4, labels)
+
+
+def test_a_layout_is_stated_and_can_be_corrected(tmp_path):
+    found = read_files([("a.npy", io.BytesIO(saved(tmp_path, "npy", x=BY_ROWS).read_bytes()))])
+    assert (
+        "a.npy: 60 faces of 23x28, one in each row, stored row by row." in found.dataset().reading
+    )
+    assert_array_equal(found.dataset("28x23-columns").images, IMAGES.swapaxes(1, 2))
+    assert found.dataset("flipped,one").people == {"a.npy": 60}
+    assert all(len(found.dataset(reading.key)) for reading in found.readings)
+
+
+def test_what_is_refused(tmp_path, monkeypatch):
+    def refused(path, cause):
+        with pytest.raises(FacecoreError, match=cause):
+            load_dataset(path)
+
+    refused(saved(tmp_path, "npy", x=np.array([{}, {}])), "Python objects")
+    refused(saved(tmp_path, "npy", x=np.random.default_rng(0).random((150, 64))), "150 x 64")
+    refused(saved(tmp_path, "npy", x=np.where(IMAGES > 200, np.nan, IMAGES)), "missing or infinite")
+    (tmp_path / "cut.mat").write_bytes(saved(tmp_path, "mat", x=IMAGES).read_bytes()[:999])
+    refused(tmp_path / "cut.mat", "cut short")
+    monkeypatch.setattr(array_files, "LIMITS", Limits(memory_megabytes=1))
+    refused(saved(tmp_path, "mat", x=np.zeros((999, 999))), "FACECORE_MAX_MEMORY")
