@@ -23,5 +23,6 @@ from facecore.cli.terminal import Commands
 def main() -> None:
     """See, understand and use eigenfaces.
 
-    DATASET is a folder, zip or tar of photos. Without it, the bundled AT&T faces are used.
+    DATASET is a folder, zip or tar of photos, a list of photos with their names, or a .mat, .npy,
+    .npz or .csv file of faces. Without it, the bundled AT&T faces are used.
     """

@@ -12,6 +12,7 @@ from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, SplitPlan
 from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import Trial, try_strangers
+from facecore.evaluation.scores import spread_text
 from facecore.methods import METHODS, Settings
 from facecore.recognition.recognizer import Recognizer
 
@@ -26,6 +27,7 @@ class Request:
     settings: Settings
     plan: SplitPlan
     false_accept_rate: float | None
+    counts: list[int]
     compare: bool
     learning_curve: bool
     strangers: bool
@@ -46,6 +48,7 @@ class Request:
         scores = evaluate(faces, parts, settings, progress)
         report: Report = {
             "method": settings.method,
+            "split": self.plan.describe(faces),
             "accuracy": scores.accuracy,
             "correct": scores.correct,
             "total": scores.total,
@@ -54,6 +57,17 @@ class Request:
         }
         if len(parts) > 1 and not self.plan.leave_one_out:
             report |= {"splits": scores.split_accuracies.tolist(), "spread": scores.spread}
+        if len(self.counts) > 1 and "n_components" in METHODS[settings.method].settings:
+            shares = {
+                count: evaluate(
+                    faces, parts, replace(settings, n_components=count), progress
+                ).accuracy
+                for count in self.counts[:-1]
+            } | {self.counts[-1]: scores.accuracy}
+            report |= {
+                "by_components": shares,
+                "best_components": max(shares, key=shares.__getitem__),
+            }
         if self.learning_curve:
             report["learning_curve"] = by_training_photos(faces, settings, self.plan.seed, progress)
         if self.strangers:
@@ -74,16 +88,19 @@ def as_text(report: Report) -> str:
             f"{result['total']:,} (95% interval {low:.1%} to {high:.1%})"
         )
         if "splits" in result:
-            low, high = result["spread"]
-            lines.append(
-                f"  95% of the {len(result['splits'])} splits lie from {low:.1%} to {high:.1%}"
-            )
+            lines.append(f"  {spread_text(result['spread'], len(result['splits']))}")
         ranks = {
             rank: share
             for rank, share in enumerate(result["within_rank"], 1)
             if rank in (1, 2, 5, 10)
         }
         lines.append(f"  right person among the nearest: {_pairs(ranks)}")
+        if shares := result.get("by_components"):
+            best = result["best_components"]
+            lines += [
+                f"  that is with up to {max(shares)} components; by components: {_pairs(shares)}",
+                f"  best: {best}, with {shares[best]:.1%}. That is partly luck on these photos.",
+            ]
         if "learning_curve" in result:
             lines.append(f"  by training photos each: {_pairs(result['learning_curve'])}")
         if trial := result.get("strangers"):
@@ -92,7 +109,7 @@ def as_text(report: Report) -> str:
                 "members the right one"
             )
             lines += _histogram(trial["histogram"])
-    return "\n".join(lines)
+    return "\n".join([*lines, f"Split: {report['split']}."])
 
 
 def _summary(trial: Trial) -> Report:

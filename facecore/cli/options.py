@@ -44,13 +44,6 @@ class Described(click.Option):
 described = partial(click.option, cls=Described, default=None)
 
 
-def working_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
-    width, _x, height = text.lower().partition("x")
-    if not (width.isdecimal() and height.isdecimal()):
-        raise click.BadParameter("give WIDTHxHEIGHT, such as 92x112")
-    return int(height), int(width)
-
-
 def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -71,17 +64,6 @@ framing_option = click.option(
     default="auto",
     help="crop: use photos as they are. detect: always look for faces.",
 )
-loading_options = stacked(
-    click.option(
-        "--size",
-        "shape",
-        default="92x112",
-        callback=working_size,
-        metavar="WxH",
-        help="Working size.",
-    ),
-    framing_option,
-)
 components_option = described(
     "--components",
     "n_components",
@@ -91,11 +73,10 @@ components_option = described(
 standardize_option = described(
     "--standardize", is_flag=True, help="For {takers}: even out brightness and contrast."
 )
-method_options = stacked(
+other_method_options = stacked(
     described(
         "--method", help="One of {methods}. By default {method}, unless it lacks an option given."
     ),
-    components_option,
     described(
         "--neighbors",
         "n_neighbors",
@@ -115,6 +96,7 @@ method_options = stacked(
         help="The share of strangers who may get a name.  [default: {rate}]",
     ),
 )
+method_options = stacked(components_option, other_method_options)
 split_options = stacked(
     described(
         "--train-ratio",

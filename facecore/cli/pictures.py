@@ -1,8 +1,9 @@
 """The commands that save pictures of a face space."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,98 +12,106 @@ from facecore.cli.options import (
     dataset_argument,
     existing,
     json_option,
-    loading_options,
     output_option,
     stacked,
     standardize_option,
 )
-from facecore.cli.terminal import load, say
+from facecore.cli.source import Source, colour_option, loading_options
+from facecore.cli.terminal import say
 from facecore.errors import FacecoreError
 
 if TYPE_CHECKING:
-    from facecore.arrays import Shape
+    from facecore.data.dataset import Dataset
+    from facecore.methods.estimators.eigenfaces import Eigenfaces
+
+_shared = stacked(
+    components_option, standardize_option, loading_options, colour_option, json_option
+)
 
 
 @click.command()
-@stacked(dataset_argument, output_option("FOLDER"), components_option, standardize_option)
+@stacked(dataset_argument, output_option("FOLDER"))
 @click.option("--diverging", is_flag=True, help="Blue and orange, and not grey.")
-@stacked(loading_options, json_option)
+@_shared
 def eigenfaces(
     dataset: Path | None,
     output: Path,
     n_components: int | None,
     standardize: bool | None,
     diverging: bool,
-    shape: "Shape",
-    framing: str,
+    source: Source,
     as_json: bool,
 ) -> None:
     """Save the mean face and the eigenfaces as PNG files."""
     from facecore.explain.pictures import basis_files
-    from facecore.methods.eigen import DEFAULT_COMPONENTS
-    from facecore.methods.estimators.eigenfaces import Eigenfaces
+    from facecore.loading.outputs import write_files
 
-    faces = load(dataset, shape, framing)
-    model = Eigenfaces(n_components or DEFAULT_COMPONENTS, standardize=bool(standardize)).fit(
-        faces.vectors
-    )
+    if diverging and source.colour:
+        raise click.UsageError("--diverging colours grey eigenfaces. Give it or --colour.")
+    faces = source.load(dataset, output=output)
+    model = _fit(faces, n_components, standardize)
     if not model.n_components_:
         raise FacecoreError(
             "Eigenfaces describe how photos differ. Give two different photos or more."
         )
-    output.mkdir(parents=True, exist_ok=True)
-    for name, content in basis_files(model.mean_, model.components_, shape, colour=diverging):
-        (output / name).write_bytes(content)
-    shares = model.explained_variance_ratio_.tolist()
-    done = {"folder": str(output), "components": len(shares), "explained_variance_ratio": shares}
-    say(
-        json.dumps(done)
-        if as_json
-        else f"Saved the mean face and {len(shares)} eigenfaces in {output}."
-    )
+    files = basis_files(model.mean_, model.components_, faces.images.shape[1:], colour=diverging)
+    write_files(output, files, stale="eigenface_[0-9][0-9]*[0-9].png")
+    done = {
+        "folder": str(output),
+        "components": model.n_components_,
+        "explained_variance_ratio": model.explained_variance_ratio_.tolist(),
+        "eigenvalues": (model.explained_variance_ * (1 if standardize else faces.unit**2)).tolist(),
+    }
+    text = f"Saved the mean face and {model.n_components_} eigenfaces in {output}."
+    say(json.dumps(done) if as_json else text)
 
 
 @click.command()
 @click.argument("photo")
 @click.option("--dataset", type=existing, help="The faces to make the eigenfaces from.")
-@stacked(
-    output_option("IMAGE"), components_option, standardize_option, loading_options, json_option
-)
+@stacked(output_option("IMAGE"), _shared)
 def reconstruct(
     photo: str,
     dataset: Path | None,
     output: Path,
     n_components: int | None,
     standardize: bool | None,
-    shape: "Shape",
-    framing: Any,
+    source: Source,
     as_json: bool,
 ) -> None:
     """Rebuild the main face of a photo from eigenfaces."""
     from PIL import Image
 
     from facecore.explain.pictures import reconstructions
-    from facecore.methods.eigen import DEFAULT_COMPONENTS
-    from facecore.methods.estimators.eigenfaces import Eigenfaces
+    from facecore.loading.outputs import check_output, replacing
     from facecore.photos.cropping import find_faces
     from facecore.photos.images import read_photo
 
-    if Image.registered_extensions().get(output.suffix.lower()) not in Image.SAVE:
+    if (kind := Image.registered_extensions().get(output.suffix.lower())) not in Image.SAVE:
         raise FacecoreError(f"{output} does not end like an image file. Try {output.stem}.png.")
-    if not (found := find_faces(read_photo(photo), framing)):
+    check_output(output, [photo])
+    picture = read_photo(photo)
+    faces = replace(source, framing="auto").load(dataset, output=output)
+    # A crop like the set's own is used as those are.
+    alike = faces.faces[0].ready_made and picture.pixels.shape == faces.own_shape
+    whole = alike and source.framing == "auto" and picture.pixels.std() > 0
+    if not (found := find_faces(picture, "crop" if whole else source.framing)):
         raise FacecoreError(
             f"No face was found in {photo}. If it is a face crop, add --framing crop."
         )
-    model = Eigenfaces(n_components or DEFAULT_COMPONENTS, standardize=bool(standardize)).fit(
-        load(dataset, shape, "auto").vectors
-    )
-    image = found[0].image(shape)
-    count, error = model.n_components_, float(model.reconstruction_errors(image)[-1])
+    model = _fit(faces, n_components, standardize)
+    crop = found[0].image(faces.shape, colour=faces.colour)
+    count, error = model.n_components_, float(model.reconstruction_errors(crop)[-1])
     output.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(reconstructions(model, image, [count])[0]).save(output)
+    with replacing(output) as file:
+        Image.fromarray(reconstructions(model, crop, [count])[0]).save(file, kind)
     done = {"image": str(output), "components": count, "rms_error": error}
-    say(
-        json.dumps(done)
-        if as_json
-        else f"Saved {output}: {count} components, error {error:.1f} grey levels."
-    )
+    text = f"Saved {output}: {count} components, error {error:.1f} grey levels."
+    say(json.dumps(done) if as_json else text)
+
+
+def _fit(faces: "Dataset", count: int | None, standardize: bool | None) -> "Eigenfaces":
+    from facecore.methods.eigen import DEFAULT_COMPONENTS
+    from facecore.methods.estimators.eigenfaces import Eigenfaces
+
+    return Eigenfaces(count or DEFAULT_COMPONENTS, standardize=bool(standardize)).fit(faces.vectors)

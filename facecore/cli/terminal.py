@@ -1,8 +1,10 @@
 """How the commands speak: results on standard output, progress and errors on standard error."""
 
+import io
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,12 +12,16 @@ import click
 from facecore.errors import FacecoreError
 
 if TYPE_CHECKING:
-    from facecore.arrays import Progress, Shape
-    from facecore.data.dataset import Dataset
+    from facecore.arrays import Progress
+
+# Control characters but for the line feed, changes of direction, and halves of characters.
+_STEERING = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows redirects in its own code page
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except FacecoreError as error:
@@ -28,11 +34,15 @@ class Commands(click.Group):
 
 def printable(text: str) -> str:
     """A name must not steer the terminal."""
-    return "".join(char if char.isprintable() or char == "\n" else "\ufffd" for char in text)
+    return _STEERING.sub("\ufffd", text)
 
 
 def say(text: str) -> None:
     click.echo(printable(text))
+
+
+def remark(text: str) -> None:
+    click.echo(printable(text), err=True)
 
 
 @contextmanager
@@ -46,21 +56,3 @@ def progress_bar(label: str) -> Iterator["Progress"]:
             bar.update(done - bar.n)
 
         yield progress
-
-
-def load(dataset: Path | None, shape: "Shape", framing: Any, *, quiet: bool = False) -> "Dataset":
-    from facecore.loading.load import load_dataset
-
-    with progress_bar("Finding the faces") as progress:
-        faces = load_dataset(dataset, shape=shape, framing=framing, progress=progress)
-    if faces.skipped and not quiet:
-        click.echo(
-            f"Skipped {len(faces.skipped):,} of the files. `facecore info` says why.", err=True
-        )
-    if len(faces.people) == len(faces) > 1:
-        click.echo(
-            "Each photo is its own person. If some show one person, give each person a folder, "
-            "and name the folder above those.",
-            err=True,
-        )
-    return faces

@@ -1,8 +1,9 @@
 """`facecore train`: a model file from a data set."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,30 +11,31 @@ from facecore.cli.options import (
     dataset_argument,
     given,
     json_option,
-    loading_options,
     method_options,
     output_option,
     stacked,
     take_settings,
 )
-from facecore.cli.terminal import load, progress_bar, say
-
-if TYPE_CHECKING:
-    from facecore.arrays import Shape
+from facecore.cli.source import Source, loading_options
+from facecore.cli.terminal import progress_bar, remark, say
 
 
 @click.command()
 @stacked(dataset_argument, output_option("MODEL"), method_options, loading_options, json_option)
 def train(
-    dataset: Path | None, output: Path, shape: "Shape", framing: str, as_json: bool, **options: Any
+    dataset: Path | None, output: Path, source: Source, as_json: bool, **options: Any
 ) -> None:
-    """Learn every photo, and save a model for `identify`."""
-    from dataclasses import asdict
-
+    """Learn the photos, but for a test folder, and save a model for `identify`."""
     from facecore.recognition.recognizer import Recognizer
 
     recognizer = Recognizer(**asdict(take_settings(options)), **given(options))
-    faces = load(dataset, shape, framing)
+    faces = source.load(dataset, output=output)
+    if faces.held_out.any():
+        remark(f"Left out the set's {faces.held_out.sum():,} test photos.")
+        faces = faces.subset(~faces.held_out)
+    if faces.named.any() and not faces.named.all():
+        remark(f"Left out the {(~faces.named).sum():,} without a name.")
+        faces = faces.subset(faces.named)
     with progress_bar("Learning") as progress:
         recognizer.fit(faces, progress)
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -43,9 +45,7 @@ def train(
         "method": recognizer.settings.method,
         "photos": len(faces),
         "people": faces.people,
+        "reading": faces.reading,
     }
-    say(
-        json.dumps(done)
-        if as_json
-        else f"Saved {output}. Photos: {len(faces):,}. People: {len(faces.people):,}."
-    )
+    text = f"Saved {output}. Photos: {len(faces):,}. People: {len(faces.people):,}."
+    say(json.dumps(done) if as_json else text)

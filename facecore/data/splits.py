@@ -62,6 +62,25 @@ def split_at(faces: Dataset, train: ArrayLike, test: ArrayLike) -> Split:
     return Split(train, test, np.array([], str))
 
 
+def with_test_set(training: Dataset, test: Dataset) -> Dataset:
+    """One set, whose own split learns from `training`, less its test folder, and tests `test`."""
+    if not training.people.keys() & {*test.names.tolist()}:
+        ours, theirs = (", ".join([*faces.people][:3]) for faces in (training, test))
+        raise FacecoreError(
+            f"The test set ({theirs}) names nobody of the training set ({ours}). Name its photos "
+            "in the same way."
+        )
+    if training.held_out.any():
+        training = training.subset(~training.held_out)
+    if training.span != test.span and 0.25 < training.unit / test.unit < 4:
+        # Two files of one kind of values differ only in their brightest pixel.
+        test = test.changed(faces=[replace(face, span=training.span) for face in test.faces])
+    faceless = [entry._replace(held_out=True) for entry in test.skipped]
+    test = test.changed(held_out=True, skipped=faceless)
+    first, second = (x.at_shape(training.shape, colour=training.colour) for x in (training, test))
+    return first + second
+
+
 def own_split(faces: Dataset) -> Split:
     """The split that the set came with. A copy of a training photo is not tested."""
     train = np.flatnonzero(~faces.held_out)

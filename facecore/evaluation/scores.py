@@ -8,6 +8,7 @@ import numpy as np
 from facecore.arrays import Floats, Indices, Names
 
 Z_95 = 1.959964
+ONE_IN_A_TAIL = 40  # 2.5%
 NO_FACE = ""
 
 
@@ -49,13 +50,12 @@ class Scores:
         With fewer than 40 splits, none can be left out: they are the worst and the best.
         """
         ordered = np.sort(self.split_accuracies)
-        return float(ordered[len(ordered) // 40]), float(ordered[-1 - len(ordered) // 40])
+        tail = len(ordered) // ONE_IN_A_TAIL
+        return float(ordered[tail]), float(ordered[-1 - tail])
 
     @property
     def spread_text(self) -> str:
-        (low, high), count = self.spread, len(self.split_accuracies)
-        most = "the" if count < 40 else "95% of the"
-        return f"{most} {count} splits lie from {low:.1%} to {high:.1%}"
+        return spread_text(self.spread, len(self.split_accuracies))
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -97,3 +97,8 @@ class Scores:
             for name in tested | named
             if name != NO_FACE
         ]
+
+
+def spread_text(spread: tuple[float, float], splits: int) -> str:
+    most = "the" if splits < ONE_IN_A_TAIL else "95% of the"
+    return f"{most} {splits} splits lie from {spread[0]:.1%} to {spread[1]:.1%}"

@@ -195,7 +195,7 @@ def _read(
         files = _contents(data, unread := list[Skipped]())
         beside = [Skipped(path, "It lies beside an array of faces.") for path, *_ in found]
         if faces := array_set(files, title, unread, [*skipped, *beside]):
-            return faces
+            return replace(faces, tables=tuple(entry.path for entry in data))
         if not found:
             skipped = unread + skipped
     if not found:
@@ -208,7 +208,8 @@ def _read(
     ]
     mains = [photo.faces[0] for photo in photos if photo.faces]
     whole = bool(mains) and all(face.ready_made for face in mains)
-    return PhotoSet.of(photos, skipped, readings, title, framing_sentence(mains), whole)
+    made = PhotoSet.of(photos, skipped, readings, title, framing_sentence(mains), whole)
+    return replace(made, tables=tuple(entry.path for entry in data))
 
 
 def _is_data(path: str) -> bool:

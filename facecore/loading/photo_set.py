@@ -1,7 +1,7 @@
 """What was found in some files. Any reading of it becomes a Dataset without decoding them again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class PhotoSet:
     framing: str
     ready_made: bool
     possible: Mapping[str, Reading] = field(repr=False)
+    tables: tuple[str, ...] = ()
     # An array's other layouts give other faces. Its photos keep their order.
     relaid: Callable[[str], "PhotoSet | None"] | None = field(default=None, repr=False)
 
@@ -65,6 +66,22 @@ class PhotoSet:
     @property
     def nbytes(self) -> int:
         return sum(face.nbytes for photo in self.photos for face in photo.faces)
+
+    @property
+    def files(self) -> list[str]:
+        """Those that were read: the photos, and the files of labels or arrays."""
+        return [*(photo.file for photo in self.photos), *self.tables]
+
+    def naming(self, known: Collection[str]) -> "PhotoSet":
+        """In the reading that finds the most of these people, as a test set must."""
+
+        def found(reading: Reading) -> int:
+            return len({*reading.names} & {*known})
+
+        best = max(self.possible.values(), key=found)
+        if found(best) > 2 * found(self.readings[0]):
+            return self.read_as(best.key)
+        return replace(self, close=False) if found(best) else self
 
     def read_as(self, key: str | None) -> "PhotoSet":
         """With another reading in force. A layout and names are joined by a comma."""

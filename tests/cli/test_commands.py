@@ -107,7 +107,7 @@ def test_eigenfaces_and_reconstruct(folder, faces, tmp_path):
         ("evaluate --train-ratio 0", "ratio above 0"),
         ("evaluate --train-per-person 10", "no test photos"),
         ("evaluate --method magic", "no method 'magic'"),
-        ("info --size 301x10", "from 1 to 300"),
+        ("info --size 99999x99999", "FACECORE_MAX_MEMORY"),
         ("info nowhere", "does not exist"),
         ("identify new.png new.png", "model"),
         ("reconstruct blank.png -o out.png", "No face"),
