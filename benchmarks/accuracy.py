@@ -11,9 +11,8 @@ from facecore.arrays import Names
 from facecore.data.bundled import bundled
 from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, holdout
+from facecore.evaluation import evaluate
 from facecore.methods import METHODS, Settings
-from facecore.methods.features import describe
-from facecore.recognition.gallery import enrol
 from facecore.recognition.recognizer import Recognizer
 
 PEERS = {
@@ -93,7 +92,7 @@ def stranger_trial(
         chosen = [first, *random.choice(np.setdiff1d(people, first), size - 1, replace=False)]
         gallery = faces.subset(split.train[np.isin(faces.labels[split.train], chosen)])
         recognizer = Recognizer(method).fit(_renamed(bundled()) + gallery if added else gallery)
-        answers += [match.name or "" for match in recognizer.match(faces.images[split.test])]
+        answers += [match.name or "" for match in recognizer.match(faces.subset(split.test))]
         answers += [""] * len(split.faceless)
         members.append(np.isin(truth, chosen))
     return np.tile(truth, len(members)), np.array(answers), np.concatenate(members)
@@ -105,10 +104,7 @@ def _renamed(faces: Dataset) -> Dataset:
 
 
 def _our_answers(method: str, faces: Dataset, split: Split) -> Names:
-    settings = Settings(method, n_neighbors=1)
-    features = describe(faces.images, settings)
-    gallery = enrol(features[split.train], faces.labels[split.train], settings)
-    return gallery.predict(features[split.test])
+    return evaluate(faces, split, Settings(method, n_neighbors=1)).predicted[: len(split.test)]
 
 
 def _peer_answers(peer: str, faces: Dataset, split: Split) -> Names:

@@ -1,7 +1,5 @@
 """Photos as people bring them: blurred, dark, tiny, cut to a tight box, or shot in a burst."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
@@ -9,12 +7,7 @@ from facecore.arrays import Pixels
 from facecore.data.face import Box
 from facecore.photos.cascade import CASCADE
 
-# From an RGB photo, its face's box and a source of chance, to the photo as it was brought.
-Condition = Callable[[Pixels, Box, np.random.Generator], Pixels]
-
-
-def clean(photo: Pixels, box: Box, random: np.random.Generator) -> Pixels:
-    return photo
+# Each takes an RGB photo, its face's box and a source of chance.
 
 
 def blurred(photo: Pixels, box: Box, random: np.random.Generator) -> Pixels:

@@ -10,6 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import numpy as np
+import pandas as pd
+
 from facecore.data.dataset import Dataset
 from facecore.loading.load import load_dataset, load_files
 
@@ -31,7 +34,7 @@ def using(detector: str) -> Iterator[None]:
 
 
 def att() -> Dataset:
-    return load_dataset(_folder("att_faces"))
+    return load_dataset(folder("att_faces"))
 
 
 def georgia_tech(detector: str) -> Dataset:
@@ -61,7 +64,17 @@ def lfw() -> Dataset:
     return _load("lfw", first_ten, "YuNet")
 
 
-def _folder(name: str) -> Path:
+def part(faces: Dataset, development: bool) -> Dataset:
+    """The first, fourth, seventh ... people, on whom settings are chosen, or all the others."""
+    return faces.subset(np.isin(faces.labels, list(faces.people)[::3]) == development)
+
+
+def ranks(faces: Dataset) -> np.ndarray:
+    """How many photos of the same person come before each."""
+    return pd.Series(faces.labels).groupby(faces.labels).cumcount().to_numpy()
+
+
+def folder(name: str) -> Path:
     if not (DATA / name).is_dir():
         raise SystemExit(f"{DATA / name} is missing. Point FACECORE_TEST_DATA at the face sets.")
     return DATA / name
@@ -70,7 +83,7 @@ def _folder(name: str) -> Path:
 def _load(name: str, photos_of: Callable[[Path], list[Path]], detector: str) -> Dataset:
     files = [
         (f"{person.name}/{number}{photo.suffix}", io.BytesIO(photo.read_bytes()))
-        for person in sorted(_folder(name).iterdir())
+        for person in sorted(folder(name).iterdir())
         for number, photo in enumerate(photos_of(person), 1)
     ]
     with using(detector):

@@ -1,12 +1,15 @@
-"""Costly objects, shared between threads."""
+"""Sharing work and costly objects between threads."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import Generic, TypeVar
 
 import cv2
+
+from facecore.arrays import Progress
 
 T = TypeVar("T")
 
@@ -43,3 +46,13 @@ def once(make: Callable[[], T]) -> Callable[[], T]:
             return cached()
 
     return result
+
+
+def in_parallel(work: Callable[[T], object], items: Sequence[T], progress: Progress) -> None:
+    """Share the items out among the cores. An error from `progress` stops the rest."""
+    workers = ThreadPoolExecutor(WORKERS)
+    try:
+        for done, _ in enumerate(workers.map(work, items), 1):
+            progress(done, len(items))
+    finally:
+        workers.shutdown(cancel_futures=True)

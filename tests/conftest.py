@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from facecore.data.bundled import bundled
+from facecore.methods import METHODS
 
 ROOT = Path(__file__).parents[1]
 MODELS = ROOT / ".models"
@@ -45,6 +46,14 @@ def yunet(monkeypatch):
     """Both networks: YuNet finds faces, and SFace describes them."""
     require(len([*MODELS.glob("*.onnx")]) == 2, "no networks in .models; `make test` fetches them")
     monkeypatch.setenv("FACECORE_MODELS", str(MODELS))
+
+
+@pytest.fixture(params=METHODS)
+def method(request):
+    """Each method in turn, with the networks where it needs them."""
+    if METHODS[request.param].file:
+        request.getfixturevalue("yunet")
+    return request.param
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from facecore.data.splits import Split, SplitPlan
 from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import Trial, try_strangers
 from facecore.evaluation.scores import spread_text
-from facecore.methods import METHODS, Settings
+from facecore.methods import METHODS, Settings, usable_methods
 from facecore.recognition.recognizer import Recognizer
 
 Report = dict[str, Any]
@@ -35,7 +35,7 @@ class Request:
     def run(self, faces: Dataset, progress: Progress) -> Report:
         """The chosen method's results, and with `compare` all methods' under "methods"."""
         parts = self.plan.splits(faces)
-        names = METHODS if self.compare else [self.settings.method]
+        names = dict.fromkeys([*(usable_methods() if self.compare else ()), self.settings.method])
         results = {
             name: self._measure(faces, parts, replace(self.settings, method=name), progress)
             for name in names

@@ -25,17 +25,18 @@ class Described(click.Option):
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         from facecore.data.splits import DEFAULT_RATIO
         from facecore.linalg.neighbors import METRICS
-        from facecore.methods import METHODS, Settings
+        from facecore.methods import BEST, BEST_WITHOUT_A_FILE, METHODS, Settings
         from facecore.methods.eigen import DEFAULT_COMPONENTS
-        from facecore.recognition.recognizer import Recognizer
+        from facecore.recognition.calibration import DEFAULT_RATE
 
-        facts = asdict(Settings()) | {
+        facts = asdict(Settings(BEST)) | {
+            "fallback": BEST_WITHOUT_A_FILE,
             "methods": ", ".join(METHODS),
             "takers": ", ".join(name for name, row in METHODS.items() if self.name in row.settings),
             "metrics": ", ".join(METRICS),
             "components": DEFAULT_COMPONENTS,
             "ratio": DEFAULT_RATIO,
-            "rate": Recognizer().false_accept_rate,
+            "rate": DEFAULT_RATE,
         }
         record = super().get_help_record(ctx)
         return record and (record[0], record[1].format(**facts))
@@ -75,7 +76,9 @@ standardize_option = described(
 )
 other_method_options = stacked(
     described(
-        "--method", help="One of {methods}. By default {method}, unless it lacks an option given."
+        "--method",
+        help="One of {methods}. By default {method}, or {fallback} without the network's file, "
+        "unless it lacks an option given.",
     ),
     described(
         "--neighbors",
@@ -143,14 +146,15 @@ def take(options: dict[str, Any], record: type) -> dict[str, Any]:
 
 def take_settings(options: dict[str, Any]) -> "Settings":
     """Without --method, the default one, or else the first that takes every setting given."""
-    from facecore.methods import METHODS, Settings
+    from facecore.methods import BEST, METHODS, Settings, default_method, fallback_note
 
     chosen = take(options, Settings)
-    named = chosen.pop("method", None)
-    able = [
-        name for name in (Settings().method, *METHODS) if {*chosen} <= {*METHODS[name].settings}
-    ]
-    settings = Settings(named or next(iter(able), Settings().method), **chosen)
+    able = [name for name in (BEST, *METHODS) if {*chosen} <= {"method", *METHODS[name].settings}]
+    if "method" not in chosen and able[0] == BEST:
+        chosen["method"] = default_method()
+        if note := fallback_note():
+            click.echo(note, err=True)
+    settings = Settings(chosen.pop("method", able[0]), **chosen)
     if not options.get("compare"):
         for option in click.get_current_context().command.params:
             if option.name in chosen and option.name not in METHODS[settings.method].settings:

@@ -8,6 +8,7 @@ import numpy as np
 from facecore.data.dataset import Dataset
 
 CREDIT = "The Database of Faces, AT&T Laboratories Cambridge (Samaria and Harter, 1994)"
+PHOTOS_EACH = 10
 
 
 @cache
@@ -16,5 +17,10 @@ def bundled() -> Dataset:
     with (files("facecore.data") / "att_faces.npz").open("rb") as file:
         steps = np.load(file)["steps"]
     images = np.cumsum(steps, axis=1, dtype=np.uint8)
-    photos = [(f"s{person}", number) for person in range(1, 41) for number in range(1, 11)]
-    return Dataset(images, [name for name, _ in photos], [f"{name}/{n}.pgm" for name, n in photos])
+    photos = [(f"s{person + 1}", n + 1) for person in range(40) for n in range(PHOTOS_EACH)]
+    faces = Dataset(images, [name for name, _ in photos], [f"{name}/{n}.pgm" for name, n in photos])
+    # Measured beforehand, so that nobody waits for 400 runs of the network.
+    with (files("facecore.data") / "att_measures.npy").open("rb") as file:
+        for face, row in zip(faces.faces, np.load(file), strict=True):
+            face.measured.update(pose=row["pose"].tolist(), embedding=row["embedding"])
+    return faces

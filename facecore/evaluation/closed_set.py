@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facecore.arrays import Progress, silent
+from facecore.arrays import Floats, Progress, silent
 from facecore.data.dataset import Dataset
 from facecore.data.splits import UNTESTABLE, Split, holdout
 from facecore.errors import FacecoreError
 from facecore.evaluation.scores import NO_FACE, Scores
 from facecore.evaluation.sweep import projections
-from facecore.linalg.pca import Numbers
-from facecore.methods import Settings
+from facecore.methods import METHODS, Settings
 from facecore.methods.eigen import DEFAULT_COMPONENTS
-from facecore.methods.features import describe
+from facecore.methods.features import Seen
 from facecore.recognition.gallery import Gallery, enrol
+from facecore.recognition.training import Training
 
 TRAINING_COUNTS = (1, 2, 3, 4, 5, 7, 9, 14, 20)
 
@@ -27,7 +27,7 @@ def evaluate(
     settings: Settings | None = None,
     progress: Progress = silent,
 ) -> Scores:
-    """Rank-1 answers without rejection, from a new fit in every split."""
+    """Rank-1 answers without rejection, from the fit that a Recognizer makes in each split."""
     splits = holdout(faces) if splits is None else splits
     splits = [splits] if isinstance(splits, Split) else splits
     if not any(len(split.test) or len(split.faceless) for split in splits):
@@ -35,15 +35,13 @@ def evaluate(
     parts: list[tuple[ArrayLike, ...]] = []
     progress(0, len(splits))
     fits = _fits(faces, splits, settings or Settings(), progress)
-    for number, (split, (gallery, features)) in enumerate(zip(splits, fits, strict=True)):
+    for number, (split, (gallery, weights)) in enumerate(zip(splits, fits, strict=True)):
         truth, missed = faces.labels[split.test], len(split.faceless)
         if len(truth):
-            distances = gallery.person_distances(features)
+            distances = gallery.to_people(weights)
             own = np.where(truth[:, None] == gallery.people, distances, np.inf).min(axis=1)
             rank = np.where(own < np.inf, (distances < own[:, None]).sum(axis=1) + 1, np.inf)
-            parts.append(
-                ([number] * len(truth), split.test, truth, gallery.predict(features), rank)
-            )
+            parts.append(([number] * len(truth), split.test, truth, gallery.predict(weights), rank))
         if missed:
             photos = -1 - np.arange(missed)
             parts.append(
@@ -68,18 +66,21 @@ def by_training_photos(
 
 def _fits(
     faces: Dataset, splits: Sequence[Split], settings: Settings, progress: Progress
-) -> Iterator[tuple[Gallery, Numbers]]:
-    """For each split, a gallery of its training photos and the features of its test photos."""
-    if settings.method == "eigenfaces" and len(splits) > 1:
+) -> Iterator[tuple[Gallery, Floats]]:
+    """For each split, a gallery of its training photos and the weights of its test photos."""
+    faces = faces.at_shape(faces.shape, colour=faces.colour)  # from 0 to 255, once for all splits
+    if METHODS[settings.method].exact_pca:
         # The splits share one Gram matrix. PCA of the weights that it gives changes nothing more.
         count = (settings.n_components or DEFAULT_COMPONENTS) + settings.skip_components
         plain = replace(settings, standardize=False)
         for split, (train, test, _) in zip(
             splits, projections(faces, splits, count, standardize=settings.standardize), strict=True
         ):
-            yield enrol(train, faces.labels[split.train], plain), test
-    else:
-        features = describe(faces.images, settings, progress)
-        for split in splits:
-            gallery = enrol(features[split.train], faces.labels[split.train], settings)
-            yield gallery, features[split.test]
+            gallery = enrol(train, faces.labels[split.train], plain)
+            yield gallery, gallery.space.project(test)
+        return
+    told = progress if len(splits) == 1 else silent
+    for split in splits:
+        gallery = Training(faces.subset(split.train), settings, told).gallery()
+        tested = split.test if len(split.test) else split.train[:1]
+        yield gallery, gallery.weights(Seen.of(faces.subset(tested), gallery.viewing), told)

@@ -20,7 +20,7 @@ class Trial:
     """Distances to the nearest person, each divided by its round's threshold: up to 1 is named."""
 
     genuine: Floats  # members' test photos
-    right: NDArray[np.bool_]  # for each of those, whether the nearest person was the right one
+    right: NDArray[np.bool_]  # for each of those, whether the name, or else the nearest, was right
     impostor: Floats  # strangers' photos
 
     def rates(self, thresholds: Floats | float = 1.0) -> tuple[Floats, Floats]:
@@ -53,7 +53,7 @@ def try_strangers(
     faces: Dataset, split: Split, recognizer: Recognizer, progress: Progress = silent
 ) -> Trial:
     """A third of the people in turn are strangers, and a copy of `recognizer` learns the rest."""
-    learned = np.unique(faces.labels[split.train])
+    learned = np.unique(faces.labels[split.train[faces.named[split.train]]])
     if len(learned) < 2:
         raise FacecoreError("This test needs two people or more, so that one can be a stranger.")
     if not len(split.test):
@@ -63,15 +63,15 @@ def try_strangers(
     for number in range(rounds):
         progress(number, rounds)
         absent = np.isin(faces.labels, learned[number::rounds])
-        train = split.train[~absent[split.train]]
+        train = split.train[(faces.named & ~absent)[split.train]]
         fitted = copy(recognizer).fit(faces.subset(train))
         unseen = ~np.isin(faces.originals, faces.originals[train])
         tested = np.union1d(split.test, np.flatnonzero(absent & unseen))
-        for index, match in zip(tested, fitted.match(faces.images[tested]), strict=True):
+        for index, match in zip(tested, fitted.match(faces.subset(tested)), strict=True):
             distance = match.distance / max(match.threshold, 1e-9)
             if absent[index]:
                 impostor.append(distance)
             else:
                 genuine.append(distance)
-                right.append(match.nearest == faces.labels[index])
+                right.append((match.name or match.nearest) == faces.labels[index])
     return Trial(np.array(genuine), np.array(right), np.array(impostor))

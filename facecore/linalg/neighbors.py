@@ -32,6 +32,7 @@ def in_metric(queries: Floats, gallery: Floats, metric: str) -> tuple[Floats, Fl
     if metric != "mahalanobis" or len(gallery) < 2:
         return queries, gallery
     spread = gallery.std(axis=0, ddof=1)
+    spread[spread <= 1e-5 * spread.max(initial=0)] = 1  # along these the gallery does not vary
     return queries / spread, gallery / spread
 
 

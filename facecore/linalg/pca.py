@@ -1,14 +1,11 @@
 """Exact principal component analysis, on plain arrays."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from facecore.arrays import Floats, Indices
+from facecore.arrays import Floats, Indices, Numbers
 from facecore.linalg.eigensolvers import gram_eigenpairs, leading_eigenpairs
-
-Numbers = NDArray[Any]
 
 
 class Axes(NamedTuple):
@@ -44,6 +41,12 @@ def principal_axes(X: Numbers, n_components: int | None = None) -> Axes:
     return Axes(
         mean, components, scatter / degrees, float(np.vecdot(A, A).sum(dtype=float)) / degrees
     )
+
+
+def completed(X: Numbers, others: Numbers, count: int) -> Axes:
+    """Up to `count` leading axes of the other rows, at right angles to all that X varies along."""
+    own, (A, _) = principal_axes(X).components, centred(others)
+    return principal_axes(A - A @ own.T @ own, count)
 
 
 def centred(X: Numbers) -> tuple[Floats, Floats]:

@@ -1,40 +1,48 @@
 """The table of recognition methods, and their settings.
 
-A method is a module of this package with the two functions of `Steps`, and a row in `METHODS`.
+A method is a module of this package with the three functions of `Steps`, and a row in `METHODS`.
 The modules are imported when first used, so that reading the table costs nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from numbers import Integral
-from typing import NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Pixels
+from facecore.arrays import Floats, Indices, Numbers, Progress
 from facecore.errors import FacecoreError
 from facecore.linalg.neighbors import METRICS
-from facecore.linalg.pca import Numbers
+from facecore.photos.downloads import SFACE, ModelFile
+
+if TYPE_CHECKING:
+    from facecore.methods.features import Seen
 
 
 class Space(NamedTuple):
-    """What a method learns: a linear map from features to the weights that are compared."""
+    """What a method learns: a linear map of its first features. Any others are carried along."""
 
     mean: Floats  # (features,)
     components: Floats  # (components, features)
 
     def project(self, features: Numbers) -> Floats:
-        """(photos, features) -> (photos, components)"""
-        blocks = np.array_split(features, 1 + len(features) // 128)  # bounds the centred copy
-        return np.concatenate([(block - self.mean) @ self.components.T for block in blocks])
+        """(photos, features + carried) -> (photos, components + carried)"""
+        mapped, carried = np.hsplit(features, [len(self.mean)])
+        blocks = np.array_split(mapped, 1 + len(features) // 128)  # bounds the centred copy
+        weights = np.concatenate([(block - self.mean) @ self.components.T for block in blocks])
+        return np.hstack([weights, carried])
 
 
 class Steps(Protocol):
-    def describe(self, images: Pixels, settings: "Settings") -> Numbers:
-        """Each photo on its own, (photos, height, width) -> (photos, features)."""
+    def describe(self, seen: "Seen", settings: "Settings", progress: Progress) -> Numbers:
+        """Each face on its own, (photos, features)."""
 
     def learn(self, features: Numbers, person: Indices, settings: "Settings") -> Space:
         """The space for these photos, whose people are numbered from 0 without gaps."""
+
+    def distances(self, queries: Floats, points: Floats, settings: "Settings") -> Floats:
+        """Between projected faces, (queries, points)."""
 
 
 @dataclass(frozen=True)
@@ -43,20 +51,40 @@ class Method:
     summary: str
     module: str
     # How near real strangers come, over how near calibration sees them come: where it leaves out
-    # the gallery's own people, and where bundled faces stand in for them.
-    margins: tuple[float, float]
+    # the gallery's own people, and where reference people stand in. `scripts.fit_margins` finds
+    # them. A method that is never more lenient than another names that one instead.
+    margins: tuple[float, float] | str
     # With "n_neighbors" the nearest photos vote. Without, the person with the nearest mean wins.
     settings: tuple[str, ...] = ("n_components",)
+    features: int | None = None  # how many it maps; None for the working image's pixels
+    carried: int = 0  # how many more it compares as they are
+    exact_pca: bool = False  # its space is the PCA of the photos alone, so that fits can share one
+    file: ModelFile | None = None  # the pretrained network that it needs
+
+    @property
+    def pixels(self) -> bool:
+        """Whether its components can be shown as faces."""
+        return self.features is None
 
     @property
     def votes(self) -> bool:
         return "n_neighbors" in self.settings
 
     @property
+    def fooled_by_looks(self) -> bool:
+        """Whether it finds two people alike for sharing a light, a focus or a background."""
+        return self.file is None
+
+    def usable(self, *, wait: bool = True) -> bool:
+        """Whether its file can be had. The first download is waited for, if `wait`."""
+        return self.file is None or self.file.content(wait=wait) is not None
+
+    @property
     def steps(self) -> Steps:
         return cast(Steps, import_module(f"{__name__}.{self.module}"))
 
 
+EDGES, EMBEDDING = 5376, 129  # the numbers that `local` and `network` describe a face by
 METHODS = {
     "eigenfaces": Method(
         "Eigenfaces",
@@ -64,6 +92,7 @@ METHODS = {
         module="eigen",
         margins=(0.9, 0.7),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
+        exact_pca=True,
     ),
     "fisherfaces": Method(
         "Fisherfaces",
@@ -75,9 +104,49 @@ METHODS = {
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margins=(0.9, 1.14),
+        margins=(1.0, 0.85),
+        features=EDGES,
+    ),
+    "network": Method(
+        "Network",
+        "Compares what a neural network, SFace, has learned to see in many other people's photos.",
+        module="network",
+        margins=(1.0, 1.0),
+        settings=(),
+        features=0,
+        carried=EMBEDDING,
+        file=SFACE,
+    ),
+    "hybrid": Method(
+        "Hybrid",
+        "Follows the network, and asks local features too where light or focus is poor.",
+        module="hybrid",
+        margins="network",
+        features=EDGES,
+        carried=EMBEDDING,
+        file=SFACE,
     ),
 }
+BEST, BEST_WITHOUT_A_FILE = "hybrid", "local"
+
+
+def default_method(*, wait: bool = True) -> str:
+    """The best method that can run here."""
+    return BEST if METHODS[BEST].usable(wait=wait) else BEST_WITHOUT_A_FILE
+
+
+def usable_methods(*, wait: bool = True) -> list[str]:
+    return [name for name, method in METHODS.items() if method.usable(wait=wait)]
+
+
+def fallback_note() -> str | None:
+    """Where the default is not the best method, why, and the remedy."""
+    if default_method(wait=False) == BEST:
+        return None
+    return (
+        f"The default method is {BEST_WITHOUT_A_FILE}, which often misses people in photos from "
+        f"other days. {SFACE.remedy()}"
+    )
 
 
 @dataclass(frozen=True)
@@ -90,7 +159,7 @@ class Settings:
     standardize : first give every photo the same brightness and contrast.
     """
 
-    method: str = "local"
+    method: str = field(default_factory=default_method)
     n_components: int | None = None
     n_neighbors: int = 3
     metric: str = "euclidean"

@@ -1,15 +1,16 @@
 """Eigenfaces (Turk and Pentland, 1991): exact PCA of the pixels."""
 
-from facecore.arrays import Indices, Pixels
-from facecore.linalg.pca import Numbers, principal_axes, standardized
+from facecore.arrays import Floats, Indices, Numbers, Progress
+from facecore.linalg import neighbors
+from facecore.linalg.pca import principal_axes, standardized
 from facecore.methods import Settings, Space
+from facecore.methods.features import Seen
 
 DEFAULT_COMPONENTS = 100
 
 
-def describe(images: Pixels, settings: Settings) -> Numbers:
-    rows = images.reshape(len(images), -1)
-    return standardized(rows) if settings.standardize else rows
+def describe(seen: Seen, settings: Settings, progress: Progress) -> Numbers:
+    return standardized(seen.rows) if settings.standardize else seen.rows
 
 
 def learn(features: Numbers, person: Indices, settings: Settings) -> Space:
@@ -17,3 +18,7 @@ def learn(features: Numbers, person: Indices, settings: Settings) -> Space:
     axes = principal_axes(features, count)
     skipped = min(settings.skip_components, max(len(axes.components) - 1, 0))  # one always stays
     return Space(axes.mean, axes.components[skipped:])
+
+
+def distances(queries: Floats, points: Floats, settings: Settings) -> Floats:
+    return neighbors.distances(queries, points, settings.metric)

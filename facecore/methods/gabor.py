@@ -1,13 +1,11 @@
 """How strong the edges of a face are, by place, size and direction, whatever the light."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import cv2
 import numpy as np
 
-from facecore.arrays import Floats, Pixels
-from facecore.threads import WORKERS
+from facecore.arrays import Floats, Numbers
 
 HEIGHT, WIDTH = 84, 72  # every photo is measured at this size
 STEP = 3  # pixels between measurements
@@ -19,21 +17,11 @@ CHANNELS = 2 * len(WAVELENGTHS) * SLANTS
 ENVELOPE = 0.5  # a filter's standard deviation, in wavelengths
 POOLING = 3.0  # a cell's standard deviation, in pixels
 QUIET = 0.7  # cells fainter than this share of the photo's mean contrast stay faint
-BATCH = 16  # photos at a time, so that their maps stay in the processor's cache
 
 
-def edge_maps(images: Pixels) -> Floats:
+def edge_maps(images: Numbers) -> Floats:
     """Gabor magnitudes, (photos, height, width) -> (photos, CHANNELS, ROWS, COLUMNS)."""
-    maps = np.empty((len(images), CHANNELS, *GRID), np.float32)
-
-    def fill(start: int) -> None:
-        batch = slice(start, start + BATCH)
-        maps[batch] = _levelled(np.stack([_strengths(image) for image in images[batch]]))
-
-    # Each product is too small for BLAS to share out, so the photos are shared out instead.
-    with ThreadPoolExecutor(WORKERS) as workers:
-        list(workers.map(fill, range(0, len(images), BATCH)))
-    return maps
+    return _levelled(np.stack([_strengths(image) for image in images]))
 
 
 def mirrored(maps: Floats) -> Floats:
@@ -58,11 +46,11 @@ def window_rows(size: int, spread: float, step: int = 1, frequency: float = 0) -
     return rows.round(8).astype(np.float32)  # subnormal numbers would slow every product
 
 
-def _strengths(image: Pixels) -> Floats:
+def _strengths(image: Numbers) -> Floats:
     """(height, width) -> (CHANNELS, ROWS, COLUMNS)"""
     small = cv2.resize(image.astype(np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     # Light multiplies a face. In the logarithm it adds instead, and the filters ignore that.
-    grey = np.log(small + 1)
+    grey = np.log(small.clip(0) + 1)
     grey -= grey[0, 0]  # a blank frame gives zeros, not magnified rounding
     # A round Gabor filter is a row filter times a column filter, so it is two matrix products,
     # and their four real parts give both a slant and its mirror image.

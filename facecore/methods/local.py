@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Pixels
-from facecore.linalg.lda import discriminant_axes, person_means
-from facecore.methods import Settings, Space
+from facecore.arrays import Floats, Indices, Progress
+from facecore.linalg.lda import discriminant_axes, person_means, relative_distances
+from facecore.methods import EDGES, Settings, Space
+from facecore.methods.features import Seen
 from facecore.methods.gabor import CHANNELS, COLUMNS, GRID, ROWS, edge_maps, mirrored, window_rows
+from facecore.photos.framing import STANDARD
+from facecore.threads import in_parallel
 
 DEFAULT_COMPONENTS = 1000
+BATCH = 16  # photos at a time, so that their maps stay in the processor's cache
 HALF = COLUMNS // 2
 MOVED_PEOPLE = 300  # more than these add nothing to what is known about misalignment
 DROP, SLIDE, TILT = 0.7, 1.4, 0.15  # the misalignment to allow for, in cells, cells and radians
@@ -20,8 +24,29 @@ _DOWN, _ACROSS = np.meshgrid(
 )
 
 
-def describe(images: Pixels, settings: Settings) -> Floats:
-    return edge_maps(images).reshape(len(images), -1)
+def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
+    """Each Face remembers its maps, at half precision, for the last way that it was viewed."""
+    faces, viewing = seen.faces, seen.viewing
+    as_it_is = viewing._replace(frame=viewing.frame and STANDARD)  # a crop ignores the frame
+    keys = [as_it_is if face.ready_made else viewing for face in faces]
+    features, new = np.empty((len(faces), EDGES), np.float32), []
+    for index, face in enumerate(faces):
+        key, maps = face.measured.get("edges", (None, None))
+        if key == keys[index]:
+            features[index] = maps
+        else:
+            new.append(index)
+
+    def measure(batch: Indices) -> None:
+        images = np.stack([viewing.image(faces[index]) for index in batch])
+        for index, maps in zip(batch, edge_maps(images).astype(np.float16), strict=True):
+            faces[index].measured["edges"] = keys[index], maps.ravel().copy()
+            features[index] = maps.ravel()
+
+    # Each product is too small for BLAS to share out, so the photos are shared out instead.
+    batches = np.array_split(np.array(new), 1 + len(new) // BATCH) if new else []
+    in_parallel(measure, batches, progress)
+    return features
 
 
 def learn(features: Floats, person: Indices, settings: Settings) -> Space:
@@ -46,6 +71,10 @@ def learn(features: Floats, person: Indices, settings: Settings) -> Space:
     # Every step was linear, so together they are one matrix.
     components = _unfolded(mixing @ (axes.reshape(-1, *means.shape[1:]) * weights))
     return Space(centre.ravel(), components.reshape(-1, centre.size))
+
+
+def distances(queries: Floats, points: Floats, settings: Settings) -> Floats:
+    return relative_distances(queries, points)
 
 
 def _folded(maps: Floats) -> Floats:

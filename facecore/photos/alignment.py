@@ -61,7 +61,12 @@ def middle(shape: tuple[int, ...]) -> complex:
 
 def aligned(pixels: Pixels, pose: Pose, shape: Shape = STANDARD_SHAPE) -> Pixels:
     """The standard crop, scaled to cover `shape` and trimmed to the centre."""
-    return view(pixels, pose.moved(zoom=min(HEIGHT / shape[0], WIDTH / shape[1])), shape)
+    return view(pixels, pose.moved(zoom=covering_zoom(shape)), shape)
+
+
+def covering_zoom(shape: tuple[int, ...]) -> float:
+    """Pixels of the standard crop for each one of a working image."""
+    return min(HEIGHT / shape[0], WIDTH / shape[1])
 
 
 def with_margin(pixels: Pixels, pose: Pose) -> Pixels:

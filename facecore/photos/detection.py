@@ -10,6 +10,7 @@ from facecore.photos.alignment import Pose, middle
 from facecore.photos.cascade import Cascade
 from facecore.photos.downloads import YUNET
 from facecore.photos.yunet import YuNet
+from facecore.threads import once
 
 
 class Detector(Protocol):
@@ -26,12 +27,12 @@ class Detector(Protocol):
 
 def detector() -> Detector:
     """YuNet where its file can be had, and otherwise the built-in detector."""
-    return _detector(YUNET.content())
+    model = YUNET.content()
+    return built_in() if model is None else _yunet(model)
 
 
-@cache
-def _detector(model: bytes | None) -> Detector:
-    return Cascade() if model is None else YuNet(model)
+built_in = once(Cascade)
+_yunet = cache(YuNet)
 
 
 def detect(pixels: Pixels, finder: Detector, searches: int | None = None) -> Iterator[Pose]:

@@ -1,26 +1,25 @@
 """SFace (Zhong and others, 2021), a neural network that describes a face by 128 numbers."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import cv2
 import numpy as np
 
 from facecore.arrays import Floats, Progress, silent
-from facecore.data.face import WIDTH, Face
+from facecore.data.face import Face
 from facecore.linalg.neighbors import unit_rows
-from facecore.photos.alignment import Pose, middle
+from facecore.photos.alignment import Pose, covering_zoom, middle
 from facecore.photos.downloads import SFACE
 from facecore.photos.framing import framed
-from facecore.threads import Pool
+from facecore.threads import Pool, in_parallel
 
 SIZE = 128
 SHAPE = (112, 112)
 # Where the network expects the eyes and the corners of the mouth, and the frame that follows.
 LANDMARKS = np.array([38.29 + 51.70j, 73.53 + 51.50j, 41.55 + 92.37j, 70.73 + 92.20j])
 _POSE = Pose.from_landmarks(LANDMARKS - middle(SHAPE))
-FRAME = Pose(-_POSE.centre / _POSE.step, SHAPE[1] / WIDTH / _POSE.step)
+FRAME = Pose(-_POSE.centre / _POSE.step, 1 / covering_zoom(SHAPE) / _POSE.step)
 
 
 def available(*, wait: bool = True) -> bool:
@@ -34,6 +33,7 @@ def embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats:
 
 
 def raw_embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats:
+    """The same at their own lengths, which are shorter for poor photos."""
     if new := [face for face in faces if "embedding" not in face.measured]:
         networks = _networks(SFACE.required())
 
@@ -43,12 +43,7 @@ def raw_embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats
                 network.setInput(cv2.dnn.blobFromImage(picture), "data")
                 face.measured["embedding"] = network.forward()[0].copy()
 
-        workers = ThreadPoolExecutor(2)  # one prepares a face while the other's is in the network
-        try:
-            for done, _ in enumerate(workers.map(measure, new), 1):
-                progress(done, len(new))
-        finally:
-            workers.shutdown(cancel_futures=True)
+        in_parallel(measure, new, progress)
     return np.array([face.measured["embedding"] for face in faces], np.float32).reshape(-1, SIZE)
 
 

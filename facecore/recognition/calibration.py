@@ -1,26 +1,31 @@
 """How near a face must be to get a name, from how near strangers come.
 
-The strangers are the gallery's own people and its background, left out in turn. Those who were
-photographed elsewhere than the members are too easy to refuse, and two corrections make up for it.
+The strangers are the gallery's own people and its reference people, left out in turn.
 """
 
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Indices, Progress, silent
 from facecore.errors import FacecoreError
-from facecore.linalg.lda import person_means
-from facecore.linalg.pca import Numbers
-from facecore.methods import METHODS, Settings
-from facecore.recognition.gallery import Background, enrol
+from facecore.methods import Settings
+from facecore.recognition.gallery import enrol, numbered
+from facecore.recognition.training import Training
 
+DEFAULT_RATE = 0.01
 FOLDS = 4
 NEVER = -1
-PHOTOS_EACH = 5  # so that nobody's hundred photos outweigh the other people
+PHOTOS_EACH = 5  # as strangers, so that nobody's hundred photos outweigh the other people
 ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
 TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
+IMPOSSIBLE = 1e-5  # the rate below which a stranger is taken for a member under another name
+
+
+class Sightings(NamedTuple):
+    distances: Floats  # of strangers' photos from the nearest person, ascending
+    standing_in: float  # the share of the people who were bundled ones, standing in
 
 
 def checked_rate(rate: object) -> float:
@@ -31,42 +36,39 @@ def checked_rate(rate: object) -> float:
     return float(rate)
 
 
-def stranger_distances(
-    features: Numbers,
-    person: Indices,
-    is_bundled: NDArray[np.bool_],
-    settings: Settings,
-    background: Background,
-    progress: Progress = silent,
-) -> Floats:
-    """How far strangers' photos are expected to be from the nearest person, ascending.
+def stranger_distances(training: Training, progress: Progress = silent) -> Floats:
+    """How far real strangers' photos are expected to be from the nearest person, ascending."""
+    margins = training.method.margins
+    if isinstance(margins, str):
+        return stranger_distances(Training(training.faces, Settings(margins)), progress)
+    distances, standing_in = leave_people_out(training, progress)
+    return distances * np.interp(standing_in, (0, 1), margins)
 
-    features, person, is_bundled : the gallery's photos, whose each is, and which are bundled ones.
-    """
-    own = np.bincount(person, is_bundled) < np.bincount(person) / 2  # by person
-    person = np.concatenate([person, background.person])
-    own = np.pad(own, (0, person.max() + 1 - len(own)))
-    if len(own) < 2:
-        return np.empty(0)
-    used = _ranks(person) < PHOTOS_EACH
-    first, rest = np.split(used, [len(features)])
-    features, person = np.concatenate([features[first], background.features[rest]]), person[used]
 
-    stands_in = ~own[person] & own.any()  # by photo
-    room = _room(features, person, own) if stands_in.any() else np.zeros(1, np.float32)
-    # Strangers stay further from one photo than from a mean, so nobody has more than the members.
-    learned = _ranks(person) < np.bincount(person[~stands_in]).max()
-    fold = _folds(own)[person]
+def leave_people_out(training: Training, progress: Progress = silent) -> Sightings:
+    named, peers = training.faces.named, training.reference.peers
+    usable = named if named.any() else ~named
+    features, labels = training.with_reference(usable)
+    people, person = numbered(labels)
+    if len(people) < 2:
+        return Sightings(np.empty(0), 0)
+    is_peer = np.isin(people, training.faces.labels[peers])
+    turn = np.argsort(~is_peer, kind="stable").argsort() % FOLDS  # peers are dealt evenly
+    fold = np.where(is_peer & (is_peer.sum() == 1), NEVER, turn)[person]  # the only one stays
+    # Strangers stay further from one photo than from a mean, so nobody has more than the peers.
+    batch = 2 * person + (np.arange(len(person)) >= usable.sum())  # bundled members have two
+    rank, counts = _ranks(batch), np.bincount(batch)[batch]
+    learned, tried = rank < counts[is_peer[person]].max(), rank % np.ceil(counts / PHOTOS_EACH) == 0
     found = np.empty(0)
     for number in np.setdiff1d(fold, NEVER).tolist():
-        out = fold == number
-        gallery = enrol(features[learned & ~out], person[learned & ~out], settings)
-        distances = gallery.person_distances(features[out] + stands_in[out, None] * room)
+        known, out = learned & (fold != number), tried & (fold == number)
+        gallery = enrol(features[known], person[known].astype(str), training.settings)
+        distances = gallery.to_people(gallery.space.project(features[out]))
         found = np.append(found, distances.min(axis=1))
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return np.sort(found) * np.interp(stands_in.mean(), (0, 1), METHODS[settings.method].margins)
+    return Sightings(_without_twins(np.sort(found)), float(1 - is_peer.mean()))
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
@@ -83,10 +85,11 @@ def threshold_at(strangers: Floats, rate: float) -> float:
     return float(edge * min(rate / TAIL, 1) ** steepness)
 
 
-def _folds(own: NDArray[np.bool_]) -> Indices:
-    """When each person is left out. Own people are dealt evenly, and the only one always stays."""
-    fold = np.argsort(~own, kind="stable").argsort() % FOLDS
-    return np.where(own & (own.sum() == 1), NEVER, fold)
+def _without_twins(distances: Floats) -> Floats:
+    """One person under two names comes far nearer than any stranger, and would close the door."""
+    edge, half = np.quantile(distances, [TAIL, TAIL / 2])
+    halvings = np.log2(TAIL / IMPOSSIBLE)
+    return distances[distances >= edge * (half / edge) ** halvings] if edge else distances
 
 
 def _ranks(person: Indices) -> Indices:
@@ -94,18 +97,3 @@ def _ranks(person: Indices) -> Indices:
     order = np.argsort(person, kind="stable")
     rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
     return rank[order.argsort()]
-
-
-def _room(features: Numbers, person: Indices, own: NDArray[np.bool_]) -> Floats:
-    """What camera, light and framing add to the own people's photos, (features,).
-
-    It is their offset from the bundled people, less the share that other faces would have by
-    chance (the James-Stein estimate).
-    """
-    means, counts = person_means(features, person), np.bincount(person)
-    changes = (features - means[person])[~own[person]]
-    within = np.vdot(changes, changes) / max((counts[~own] - 1).sum(), 1)
-    between = means[~own].var(axis=0).sum() - within * np.mean(1 / counts[~own])
-    chance = (between + within * np.mean(1 / counts[own])) / own.sum()
-    offset = means[own].mean(axis=0) - means[~own].mean(axis=0)
-    return offset * float(np.clip(1 - chance / (offset @ offset or 1), 0, 1))

@@ -3,49 +3,71 @@
 import json
 import os
 import zipfile
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Shape
+from facecore.data.face import BYTE_SPAN
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
 from facecore.loading.outputs import replacing
-from facecore.methods import Settings, Space
-from facecore.methods.features import describe
+from facecore.methods import METHODS, Settings, Space
+from facecore.photos.alignment import Pose
+from facecore.photos.framing import Viewing
 from facecore.recognition.calibration import checked_rate
 from facecore.recognition.gallery import Gallery
 
-FORMAT = 1
+FORMAT = 2
 MARK = "facecore_format"
 Arrays = dict[str, NDArray[Any]]
+# What format 1 took for granted: grey levels, the standard frame, and crops as they are.
+_FORMAT_1: Arrays = {
+    "ready_made": np.array(False),
+    "span": np.array(BYTE_SPAN),
+    "frame": np.array([0.0, 0, 1, 0]),
+    "colour": np.array(False),
+}
 
 
 class Model(NamedTuple):
     """All that fitting finds."""
 
     gallery: Gallery
-    shape: Shape
+    shape: Shape  # of the working images
+    ready_made: bool  # they were crops that came in this size
+    span: tuple[float, float]  # the black and white of an array file
     strangers: Floats  # the calibration: how near strangers come, ascending
 
 
-def write(path: str | os.PathLike[str], model: Model, false_accept_rate: float) -> None:
+def write(
+    target: str | os.PathLike[str] | BinaryIO, model: Model, false_accept_rate: float
+) -> None:
     gallery = model.gallery
     arrays: dict[str, Any] = {
         MARK: FORMAT,
         "settings": json.dumps(asdict(gallery.settings)),
         "false_accept_rate": false_accept_rate,
         "shape": model.shape,
+        "ready_made": model.ready_made,
+        "span": np.array(model.span, float),
+        "frame": np.array(gallery.viewing.frame or (), complex).view(float),
+        "colour": gallery.viewing.colour,
         "mean": gallery.space.mean,
         "components": gallery.components,
         "points": gallery.points,
         "labels": gallery.labels,
         "strangers": model.strangers,
     }
-    with replacing(Path(path)) as file:
+    with (
+        replacing(Path(target))
+        if isinstance(target, str | os.PathLike)
+        else nullcontext(target) as file
+    ):
         np.savez(file, allow_pickle=False, **arrays)
 
 
@@ -103,25 +125,36 @@ def _model(arrays: Arrays) -> tuple[Model, float]:
         raise FacecoreError(f"It has format {version}, from a newer facecore. Upgrade facecore.")
     if version < 1:
         raise _damaged(f"there is no format {version}")
+    if version == 1:
+        arrays = _FORMAT_1 | arrays
     text = str(field("settings", "U"))
     try:
-        settings = Settings(**json.loads(text))
+        settings = Settings(**{"method": None} | json.loads(text))
     except (ValueError, TypeError, RecursionError) as error:
         raise _damaged(f"its settings are invalid: {error}") from error
     height, width = field("shape", "iu", 2).tolist()
     if min(height, width) < 1:
         raise _damaged("its crops have no size")
     LIMITS.check("megapixels", height * width / 1e6, "The size of its crops")
-    mean = field("mean", "f", describe(np.zeros((1, height, width), np.uint8), settings).shape[1])
+    method, colour = METHODS[settings.method], bool(field("colour", "b"))
+    frame, (black, white) = field("frame", "f", None), field("span", "f", 2).tolist()
+    pose = Pose(*frame.astype(float).view(complex).tolist()) if len(frame) == 4 else None
+    if not (0.1 < abs(pose.step) < 10 if pose else not len(frame)) or black >= white:
+        raise _damaged("its frame or its span is impossible")
+    viewing = Viewing((height, width), pose, colour and method.pixels)
+    viewing = viewing if pose or method.pixels else Viewing()
+    pixels = height * width * (3 if colour else 1)
+    mean = field("mean", "f", pixels if method.pixels else method.features)
     components = field("components", "f", None, len(mean))
-    points = field("points", "f", None, len(components))
+    points = field("points", "f", None, len(components) + method.carried)
     labels = field("labels", "U", len(points))
     strangers = field("strangers", "f", None)
     if not len(labels) or not labels.itemsize:
         raise _damaged("it knows nobody")
-    gallery = Gallery(settings, Space(mean, components), points, labels)
+    gallery = Gallery(settings, viewing, Space(mean, components), points, labels)
     rate = checked_rate(float(field("false_accept_rate", "f")))
-    return Model(gallery, (height, width), strangers), rate
+    ready_made = bool(field("ready_made", "b"))
+    return Model(gallery, (height, width), ready_made, (black, white), strangers), rate
 
 
 def _damaged(cause: str) -> FacecoreError:

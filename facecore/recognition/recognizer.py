@@ -1,27 +1,35 @@
 """A method, a gallery and a threshold: from a photo to a name, or to "unknown"."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
-from typing import NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facecore.arrays import Pixels, Progress, Shape, silent
+from facecore.arrays import Floats, Progress, Shape, silent
 from facecore.data.dataset import Dataset
+from facecore.data.face import BYTE_SPAN, KEPT_SHAPE, WIDTH, Box, Face
 from facecore.errors import FacecoreError
 from facecore.linalg.neighbors import nearest, vote
-from facecore.methods import Settings
-from facecore.methods.features import describe
-from facecore.photos.cropping import Box, Framing, find_faces
+from facecore.methods import Settings, default_method
+from facecore.methods.features import Seen
+from facecore.photos.cropping import Framing, find_faces
+from facecore.photos.framing import STANDARD
 from facecore.photos.images import Photo, Source, read_photo
 from facecore.recognition import model_file
-from facecore.recognition.calibration import checked_rate, stranger_distances, threshold_at
-from facecore.recognition.gallery import BLOCK, Gallery, enrol
-from facecore.recognition.reference_people import NO_COPY, background_for, bundled_originals
+from facecore.recognition.calibration import (
+    DEFAULT_RATE,
+    checked_rate,
+    stranger_distances,
+    threshold_at,
+)
+from facecore.recognition.gallery import Gallery, blocks
+from facecore.recognition.training import Training
 
+WIDEST_FRAME = 1.4 * KEPT_SHAPE[1] / WIDTH  # beyond it, a face that was found is mostly padding
 NEIGHBORS_SHOWN = 5
 
 
@@ -56,45 +64,35 @@ class Match:
 class Recognizer:
     """Learns people from a Dataset and names them in new photos. Once fitted, threads may share it.
 
+    method : by default the best that can run here.
     false_accept_rate : the share of strangers' photos that may get a name.
-    The other arguments are those of `Settings`.
+    settings : the other fields of `Settings`.
     """
 
     def __init__(
-        self,
-        method: str = Settings.method,
-        *,
-        false_accept_rate: float = 0.01,
-        n_components: int | None = Settings.n_components,
-        n_neighbors: int = Settings.n_neighbors,
-        metric: str = Settings.metric,
-        skip_components: int = Settings.skip_components,
-        standardize: bool = Settings.standardize,
+        self, method: str | None = None, *, false_accept_rate: float = DEFAULT_RATE, **settings: Any
     ) -> None:
-        self.settings = Settings(
-            method, n_components, n_neighbors, metric, skip_components, standardize
-        )
         self.false_accept_rate = checked_rate(false_accept_rate)
+        self.settings = Settings(default_method() if method is None else method, **settings)
         self._fitted: model_file.Model | None = None
 
     def fit(self, dataset: Dataset, progress: Progress = silent) -> Self:
         """Enrol everybody and calibrate the threshold. Progress is told in percent."""
         if not isinstance(dataset, Dataset):
             raise FacecoreError("Fit on a Dataset: load_dataset(path) or Dataset(images, labels).")
-        features = describe(dataset.images, self.settings, _part(progress, 0, 30))
-        originals = bundled_originals(dataset)
-        background = background_for(dataset, originals, self.settings)
-        gallery = enrol(features, dataset.labels, self.settings, background)
-        progress(70, 100)
-        strangers = stranger_distances(
-            features,
-            gallery.person,
-            originals != NO_COPY,
-            self.settings,
-            background,
-            _part(progress, 70, 99),
+        training = Training(dataset, self.settings, _part(progress, 0, 70))
+        if training.viewing.frame and abs(training.viewing.frame.step) > WIDEST_FRAME:
+            raise FacecoreError(
+                "These are whole photos, and this method compares face crops. Let `load_dataset` "
+                "find the faces in them, or use the default method."
+            )
+        gallery = training.gallery()
+        progress(80, 100)
+        strangers = stranger_distances(training, _part(progress, 80, 99))
+        sizes = {face.ready_made and np.shape(face.picture)[:2] for face in dataset.faces}
+        self._fitted = model_file.Model(
+            gallery, dataset.shape, sizes == {dataset.shape}, dataset.span, strangers
         )
-        self._fitted = model_file.Model(gallery, dataset.shape, strangers)
         progress(100, 100)
         return self
 
@@ -120,31 +118,32 @@ class Recognizer:
 
     def identify(self, photo: Source | Photo, framing: Framing = "auto") -> list[Match]:
         """One match for each face in a photo, which is anything that `read_photo` reads."""
-        shape = self.shape
-        faces = find_faces(photo if isinstance(photo, Photo) else read_photo(photo), framing)
-        matches = self.match([face.image(shape) for face in faces])
+        model, photo = self._model, photo if isinstance(photo, Photo) else read_photo(photo)
+        one_of_the_set = model.ready_made and photo.pixels.shape == model.shape
+        if framing == "auto" and one_of_the_set and np.ptp(photo.pixels):
+            framing = "crop"
+        faces = find_faces(photo, framing)
+        matches = self.match(faces)
         return [replace(match, box=face.box) for match, face in zip(matches, faces, strict=True)]
 
-    def match(self, crops: ArrayLike) -> list[Match]:
-        """One match for each aligned face, (faces, height, width)."""
-        shape = self.shape
+    def match(
+        self, crops: ArrayLike | Sequence[Face] | Dataset, progress: Progress = silent
+    ) -> list[Match]:
+        """One match for each face of a Dataset, each Face, or each crop of the gallery's shape."""
+        gallery = self.gallery
         if isinstance(crops, Sized) and not len(crops):
             return []
-        images = Dataset(crops).images
-        if images.shape[1:] != shape:
-            raise FacecoreError(
-                f"The crops have shape {images.shape[1:]} and the gallery's have {shape}. "
-                "Resize them, or use `identify`."
-            )
-        blocks = np.array_split(images, 1 + len(images) // BLOCK)
-        return [match for block in blocks for match in self._matches(block)]
+        weights = gallery.weights(self._seen(crops), progress)
+        return [match for block in blocks(weights) for match in self._matches(block)]
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str] | BinaryIO) -> None:
         model_file.write(path, self._model, self.false_accept_rate)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         model, rate = model_file.read(path)
+        if file := model.gallery.method.file:
+            file.required()
         recognizer = cls(false_accept_rate=rate, **asdict(model.gallery.settings))
         recognizer._fitted = model
         return recognizer
@@ -155,11 +154,26 @@ class Recognizer:
             raise FacecoreError("The recognizer knows nobody yet. Call `fit` or `load` first.")
         return self._fitted
 
-    def _matches(self, images: Pixels) -> Iterator[Match]:
+    def _seen(self, crops: Any) -> Seen:
+        model, viewing = self._model, self.gallery.viewing
+        if isinstance(crops, Dataset):
+            return Seen.of(crops, viewing)
+        if isinstance(crops, Sequence) and isinstance(crops[0], Face):
+            return Seen(crops, viewing)
+        faces = _records(crops, model.span)
+        if (shape := faces[0].pixels().shape[:2]) != model.shape:
+            raise FacecoreError(
+                f"The crops have shape {shape} and the gallery's have {model.shape}. "
+                "Resize them, or use `identify`."
+            )
+        # Aligned crops are as a method of pixels wants them, whatever the gallery's frame.
+        as_they_are = viewing._replace(frame=STANDARD) if self.gallery.method.pixels else viewing
+        return Seen(faces, as_they_are)
+
+    def _matches(self, weights: Floats) -> Iterator[Match]:
         gallery, threshold = self.gallery, self.threshold
-        weights = gallery.space.project(describe(images, self.settings))
         to_people, to_photos = gallery.to_people(weights), gallery.to_photos(weights)
-        seats = self.settings.n_neighbors if gallery.votes else 0
+        seats = self.settings.n_neighbors if gallery.method.votes else 0
         closest_photos = nearest(to_photos, max(seats, NEIGHBORS_SHOWN)).tolist()
         for by_person, by_photo, photos in zip(to_people, to_photos, closest_photos, strict=True):
             neighbors = tuple(
@@ -173,6 +187,17 @@ class Recognizer:
             yield Match(
                 name, str(gallery.people[closest]), distance, threshold, None, neighbors, voters
             )
+
+
+def _records(crops: Any, span: tuple[float, float]) -> Sequence[Face]:
+    """Crops on the scale of the gallery's own images."""
+    if span != BYTE_SPAN:
+        return [Face.of_crop(crop, span) for crop in np.asarray(crops, np.float32)]
+    grey = Dataset(crops)  # which checks them
+    if np.ndim(crops) == 3:
+        return grey.faces
+    colours = [Dataset(channel).images for channel in np.moveaxis(np.asarray(crops), -1, 0)]
+    return [Face.of_crop(crop) for crop in np.stack(colours, axis=-1)]
 
 
 def _part(progress: Progress, first: int, last: int) -> Progress:

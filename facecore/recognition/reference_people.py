@@ -1,34 +1,75 @@
-"""What the bundled faces add to a gallery.
+"""The bundled people, who keep a small gallery company and are never named.
 
-One person's photos cannot show how people differ, nor how close a stranger comes, so bundled people
-keep a small gallery company. And their photos are framed loosely, whereas a detected face is
-aligned, so a gallery of them also learns each one's twin: the same photo, aligned.
+One person's photos cannot show how people differ, nor how close a stranger comes. But bundled
+photos as they are would be too easy to tell from the gallery's, by light and focus alone. So each
+is first put into one of the gallery's photos.
 """
 
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import cycle
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from facecore.arrays import Floats, Indices, Pixels, Shape
-from facecore.data.bundled import bundled
+from facecore.arrays import Floats, Indices, Names, Numbers, Shape, silent
+from facecore.data.bundled import PHOTOS_EACH, bundled
 from facecore.data.dataset import Dataset
-from facecore.data.face import STANDARD_SHAPE
+from facecore.data.face import HEIGHT, WIDTH, Face, as_bytes, resized
 from facecore.linalg.neighbors import unit_rows
-from facecore.linalg.pca import Numbers
 from facecore.methods import METHODS, Settings
-from facecore.methods.features import describe
-from facecore.photos.alignment import aligned
-from facecore.photos.images import resized
-from facecore.photos.refinement import bundled_poses
-from facecore.recognition.gallery import Background, numbered
+from facecore.methods.features import Seen
+from facecore.photos.framing import STANDARD, Viewing
+from facecore.photos.looks import Look
 
 ENOUGH_PEOPLE = 40
 # With this many bundled people in the gallery, the others are likely to be tried as its strangers.
 BUNDLED_GALLERY = 10
+FEWEST_PHOTOS = 5  # of each reference person; more where the gallery's people have more
+MOST_LOOKS = 47  # a prime, so that each reference person gets different ones
 THUMBNAIL = (23, 28)  # width, height
 COPY = 0.93  # thumbnails of different people correlate by up to 0.88
 NO_COPY = -1
+
+
+class Reference(NamedTuple):
+    features: Numbers  # (photos, features)
+    labels: Names  # (photos,) a member's name, or one that no member has
+    peers: NDArray[np.bool_]  # (gallery photos,) those that the reference people stand in for
+
+
+def reference_for(faces: Dataset, viewing: Viewing, settings: Settings) -> Reference:
+    """As many bundled people as the gallery lacks of `ENOUGH_PEOPLE`."""
+    method, originals = METHODS[settings.method], bundled_originals(faces)
+    who = np.where(originals == NO_COPY, NO_COPY, originals // PHOTOS_EACH)
+    peers = faces.named if faces.named.any() else ~faces.named
+    person = np.unique(faces.labels, return_inverse=True)[1]
+    own = (np.bincount(person, who == NO_COPY) > np.bincount(person) / 2)[person]
+    if method.fooled_by_looks and (own & peers).any():  # bundled members then need dressing too
+        peers = own & peers
+    counts = np.unique(faces.names[peers], return_counts=True)[1]
+    present = np.setdiff1d(who[peers], NO_COPY)
+    wanted = max(ENOUGH_PEOPLE - len(counts), 0) if len(present) < BUNDLED_GALLERY else 0
+    people = np.setdiff1d(np.arange(len(bundled().people)), present)[:wanted]
+    each = np.clip(counts.max(), FEWEST_PHOTOS, PHOTOS_EACH)
+    chosen = [bundled().faces[i] for i in (people[:, None] * PHOTOS_EACH + np.arange(each)).flat]
+    members = dict(zip(who[faces.named].tolist(), faces.labels[faces.named].tolist(), strict=True))
+    longest = max(faces.people, key=len)
+    labels = np.repeat([members.get(x, f"{longest} {x}") for x in people.tolist()], each)
+    if not chosen:
+        return Reference(np.empty((0, 0), np.float32), labels, peers)
+    if method.fooled_by_looks:
+        seen = _dressed(chosen, [faces.faces[i] for i in np.flatnonzero(peers)], viewing)
+    elif viewing.frame is None:
+        seen = Seen(chosen, viewing)
+    else:
+        seen = Seen.as_they_are(np.stack([viewing.cut(face) for face in chosen]))
+        for cut, face in zip(seen.faces, chosen, strict=True):
+            cut.measured["embedding"] = face.measured["embedding"]
+    features = method.steps.describe(seen, settings, silent)
+    return Reference(features, labels, peers)
 
 
 def bundled_originals(faces: Dataset) -> Indices:
@@ -40,46 +81,36 @@ def bundled_originals(faces: Dataset) -> Indices:
     return np.where(likeness.max(axis=1) > COPY, likeness.argmax(axis=1) % len(bundled()), NO_COPY)
 
 
-def background_for(faces: Dataset, originals: Indices, settings: Settings) -> Background:
-    """Bundled people who are not in the gallery, up to `ENOUGH_PEOPLE`, and the aligned twins."""
-    owner, copies = numbered(bundled().labels)[1], originals != NO_COPY
-    present = np.unique(owner[originals[copies]])
-    wanted = ENOUGH_PEOPLE - len(faces.people) if len(present) < BUNDLED_GALLERY else 0
-    photos = np.flatnonzero(np.isin(owner, np.setdiff1d(owner, present)[: max(wanted, 0)]))
-    person = len(faces.people) + np.unique(owner[photos], return_inverse=True)[1]
-    # Twins help only a method that learns from names, and beside own people they let strangers in.
-    if copies.all() and not METHODS[settings.method].votes:
-        photos = np.concatenate([photos, len(owner) + originals])
-        person = np.concatenate([person, numbered(faces.labels)[1]])
-    plain = Settings(settings.method, standardize=settings.standardize)
-    if faces.shape == STANDARD_SHAPE and len(photos) and not copies.all():
-        return Background(_described(plain)[photos], person)
-    return Background(describe(_views(photos, faces.shape), plain), person)
-
-
-def _views(numbers: Indices, shape: Shape) -> Pixels:
-    """Bundled photos in this shape. Numbers past the last photo's stand for the aligned twins."""
-    images, poses = bundled().images, bundled_poses()
-    views = np.empty((len(numbers), *shape), np.uint8)
-    for view, twin, i in zip(views, *np.divmod(numbers, len(images)), strict=True):
-        view[:] = aligned(images[i], poses[i], shape) if twin else resized(images[i], shape)
-    return views
-
-
-@cache
-def _described(settings: Settings) -> Numbers:
-    """Nothing here comes from a user's photo, so everybody may share it."""
-    return describe(bundled().images, settings)
+def _dressed(strangers: Sequence[Face], own: Sequence[Face], viewing: Viewing) -> Seen:
+    """Each stranger in the look of one of these photos."""
+    height, width = viewing.shape
+    scale = min(HEIGHT / height, WIDTH / width)
+    grey = Viewing((max(round(height * scale), 8), max(round(width * scale), 8)), viewing.frame)
+    sample = np.unique(np.linspace(0, len(own) - 1, MOST_LOOKS).round().astype(int))
+    looks = [Look(grey.image(own[i]), viewing.frame or STANDARD) for i in sample]
+    random = np.random.default_rng(0)
+    images = [
+        resized(look.worn_by(grey.cut(stranger), random), viewing.shape)
+        for stranger, look in zip(strangers, cycle(looks))
+    ]
+    if viewing.colour:  # each also borrows its photo's colours
+        photos = [viewing.image(own[i]).astype(np.float32) for i in sample]
+        tints = [photo - photo.mean(axis=2, keepdims=True) for photo in photos]
+        images = [as_bytes(x[..., None] + tint) for x, tint in zip(images, cycle(tints))]
+    return Seen.as_they_are(np.stack(images))
 
 
 @lru_cache(maxsize=4)
 def _bundled_thumbnails(shape: Shape) -> Floats:
-    """Of the whole photos, and then of what is left of them in this shape."""
-    trimmed = _views(np.arange(len(bundled())), shape)
-    return np.concatenate([_thumbnails(bundled().images), _thumbnails(trimmed)])
+    """Of the whole photos, of what is left of them in this shape, and of them aligned."""
+    small = max(round(40 * shape[0] / shape[1]), 1), 40
+    trimmed = [resized(image, small) for image in bundled().images]
+    aligned = [Viewing(small).cut(face) for face in bundled().faces]
+    return _thumbnails([*bundled().images, *trimmed, *aligned])
 
 
-def _thumbnails(images: Pixels) -> Floats:
+def _thumbnails(images: Numbers | list[Numbers]) -> Floats:
     small = [cv2.resize(image, THUMBNAIL, interpolation=cv2.INTER_AREA) for image in images]
-    rows = np.array(small, np.float32).reshape(len(images), -1)
+    grey = np.array(small, np.float32).reshape(len(images), THUMBNAIL[0] * THUMBNAIL[1], -1)
+    rows = grey.mean(axis=2)
     return unit_rows(rows - rows.mean(axis=1, keepdims=True))

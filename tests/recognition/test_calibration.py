@@ -5,11 +5,13 @@ import pytest
 from benchmarks import protocols
 from benchmarks.accuracy import stranger_trial
 from facecore.data.dataset import Dataset
-from facecore.methods import METHODS, Settings
+from facecore.methods import Settings
+from facecore.photos.embedding import embeddings
 from facecore.photos.images import resized
 from facecore.recognition.calibration import threshold_at
 from facecore.recognition.recognizer import Recognizer
-from facecore.recognition.reference_people import NO_COPY, background_for, bundled_originals
+from facecore.recognition.reference_people import NO_COPY, bundled_originals
+from facecore.recognition.training import Training
 
 RANK, PERSON = np.arange(400) % 10, np.arange(400) // 10
 
@@ -41,7 +43,6 @@ def test_without_strangers_nobody_is_named(faces):
     assert Recognizer().fit(everybody_as_one).match(faces.images[:1])[0].name is None
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_people_left_out_of_the_bundled_set_are_unknown(faces, method):
     named = []
     for absent in (third == PERSON % 3 for third in range(3)):
@@ -84,12 +85,12 @@ def test_other_faces_are_not_taken_for_copies(georgia_tech):
     assert (bundled_originals(georgia_tech) == NO_COPY).all()
 
 
-def test_no_photo_of_a_member_serves_as_background(faces):
+def test_no_member_serves_as_a_reference_person(faces, yunet):
     members = Dataset(faces.images[[0, 55]], ["Ann", "Bob"])
-    background = background_for(members, bundled_originals(members), Settings("eigenfaces"))
-    assert np.array_equal(background.features, faces.vectors[~np.isin(PERSON, [0, 5])])
+    reference = Training(members, Settings("network")).reference
+    others = embeddings(faces.subset(~np.isin(PERSON, [0, 5]) & (RANK < 5)).faces)
+    assert np.allclose(reference.features[:, :-1], others)
 
 
 def test_a_gallery_of_many_bundled_people_gets_none_of_the_others(faces):
-    members = faces.subset(PERSON < 10)
-    assert not len(background_for(members, bundled_originals(members), Settings("eigenfaces"))[0])
+    assert not len(Training(faces.subset(PERSON < 10), Settings("local")).reference.labels)

@@ -10,21 +10,29 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from facecore import Dataset
 from facecore.errors import FacecoreError
 from facecore.methods import METHODS, Settings
 from facecore.methods.estimators.fisherfaces import Fisherfaces
 from facecore.methods.estimators.local_features import LocalFeatures
-from facecore.methods.features import describe
+from facecore.methods.features import Seen
 from facecore.recognition.gallery import enrol
+from facecore.recognition.training import Training
 
 RANK = np.arange(400) % 10
-every_method = pytest.mark.parametrize("method", METHODS)
+
+
+def trained(images, labels, settings):
+    return Training(Dataset(images, labels), settings).gallery()
+
+
+def weights(gallery, images):
+    return gallery.weights(Seen.of(Dataset(images), gallery.viewing))
 
 
 def right_answers(images, labels, training, settings):
-    features = describe(images, settings)
-    gallery = enrol(features[training], labels[training], settings)
-    return (gallery.predict(features[~training]) == labels[~training]).sum()
+    gallery = trained(images[training], labels[training], settings)
+    return (gallery.predict(weights(gallery, images[~training])) == labels[~training]).sum()
 
 
 @pytest.mark.parametrize(("neighbors", "right"), [(1, 115), (3, 112), (5, 109), (7, 108)])
@@ -58,33 +66,33 @@ def test_skipping_components_and_metrics_agree_with_scikit_learn(faces, metric):
     peer.fit(pca.transform(known)[:, 3:], faces.labels[RANK < 3])
     gallery = enrol(known, faces.labels[RANK < 3], settings)
     expected = peer.kneighbors(pca.transform(queries)[:, 3:])[0][:, 0]
-    assert_allclose(gallery.person_distances(queries).min(axis=1), expected, rtol=2e-3)
+    assert_allclose(
+        gallery.to_people(gallery.space.project(queries)).min(axis=1), expected, rtol=2e-3
+    )
 
 
-@every_method
 def test_the_order_of_the_photos_does_not_matter(faces, method):
     settings, order = Settings(method, n_components=20), np.random.default_rng(0).permutation(60)
-    features = describe(faces.images[:70], settings)
-    one, other = (enrol(features[i], faces.labels[i], settings) for i in (np.arange(60), order))
-    first, second = (g.person_distances(features[60:])[:, g.people.argsort()] for g in (one, other))
+    features = Training(faces.subset(range(70)), settings).features
+    first, second = (
+        gallery.to_people(gallery.space.project(features[60:]))[:, gallery.people.argsort()]
+        for gallery in (enrol(features[i], faces.labels[i], settings) for i in (range(60), order))
+    )
     assert_allclose(first, second, rtol=2e-3)
 
 
-@every_method
 @pytest.mark.parametrize("shape", [(64, 64), (300, 300), (20, 17)])
 def test_any_shape_works(faces, method, shape):
     images = np.stack([cv2.resize(image, shape[::-1]) for image in faces.images[:40]])
     assert right_answers(images, faces.labels[:40], RANK[:40] < 7, Settings(method)) >= 11
 
 
-@every_method
 @pytest.mark.parametrize("photos", [[0], [0, 1], [0, 0], [0, 10], [0, 10, 20], [*range(10), 10]])
 def test_tiny_and_uneven_galleries_know_their_own_photos(faces, method, photos):
     settings = Settings(method, n_components=500, n_neighbors=1, skip_components=2)
-    features = describe(faces.images[photos], settings)
-    gallery = enrol(features, faces.labels[photos], settings)
-    assert gallery.predict(features).tolist() == faces.labels[photos].tolist()
-    assert gallery.person_distances(features[:0]).shape == (0, len(gallery.people))
+    gallery = trained(faces.images[photos], faces.labels[photos], settings)
+    assert gallery.predict(gallery.points).tolist() == faces.labels[photos].tolist()
+    assert gallery.to_people(gallery.points[:0]).shape == (0, len(gallery.people))
 
 
 @pytest.mark.parametrize(
@@ -106,9 +114,21 @@ def test_invalid_settings_are_named(choice):
         Settings(**choice)
 
 
-def test_a_gallery_needs_a_name_for_each_photo(faces):
-    with pytest.raises(FacecoreError, match="one name for each"):
-        enrol(faces.vectors[:3], ["a", "b"], Settings("eigenfaces"))
+def test_a_row_says_how_many_features_its_method_gives(faces, method):
+    row, features = METHODS[method], Training(faces.subset([0]), Settings(method)).features
+    assert (
+        features.shape[1] == (faces.vectors.shape[1] if row.pixels else row.features) + row.carried
+    )
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "mahalanobis"])
+def test_reference_people_do_not_change_whom_eigenfaces_find_nearest(faces, metric):
+    settings, known = Settings("eigenfaces", metric=metric), [0, 1, 10, 11, 20, 21, 22]
+    filled = trained(faces.images[known], faces.labels[known], settings)
+    plain = enrol(faces.vectors[known], faces.labels[known], settings)
+    assert (len(plain.components), len(filled.components)) == (6, 100)
+    first, second = (g.to_photos(g.space.project(faces.vectors[30:90])) for g in (filled, plain))
+    assert np.array_equal(first.argmin(axis=1), second.argmin(axis=1))
 
 
 def test_the_table_of_methods_is_light():
@@ -124,9 +144,11 @@ def test_transformers_are_the_methods_in_a_pipeline(faces, transformer, method):
     pipeline = make_pipeline(transformer, KNeighborsClassifier(1, metric="cosine"))
     pipeline.fit(faces.vectors[training], faces.labels[training])
     assert pipeline.score(faces.vectors[~training], faces.labels[~training]) > 0.9
-    gallery = enrol(describe(faces.images[training], settings), faces.labels[training], settings)
-    weights = transformer.transform(faces.vectors[training])
-    assert_allclose(weights @ weights.T, gallery.points @ gallery.points.T, atol=1e-3)
+    seen = Seen.as_they_are(faces.images[training])
+    features = METHODS[method].steps.describe(seen, settings, lambda *_: None)
+    gallery = enrol(features, faces.labels[training], settings)
+    points = transformer.transform(faces.vectors[training])
+    assert_allclose(points @ points.T, gallery.points @ gallery.points.T, atol=1e-3)
 
 
 def test_local_features_ask_for_the_shape(faces):

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -12,7 +13,6 @@ from hypothesis.extra import numpy as arrays
 
 from facecore.data.dataset import Dataset
 from facecore.errors import FacecoreError
-from facecore.methods import METHODS
 from facecore.photos.images import png_bytes, resized
 from facecore.recognition.recognizer import Recognizer
 from tests.samples import assert_same_answers
@@ -20,8 +20,7 @@ from tests.samples import assert_same_answers
 # Format 1, for ever: the first five photos of the first twelve bundled people, at 23x28.
 MODELS = Path(__file__).parent / "format_1"
 SHAPE = (28, 23)
-FIELDS = {method: dict(np.load(MODELS / f"{method}.npz")) for method in METHODS}
-every_method = pytest.mark.parametrize("method", METHODS)
+FIELDS = {path.stem: dict(np.load(path)) for path in sorted(MODELS.iterdir())}
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +44,6 @@ def works_or_is_refused(path):
     return match
 
 
-@every_method
 def test_a_saved_model_gives_the_same_answers(small, tmp_path, method):
     named = Dataset(small.images[:30], np.repeat(["Sánchez 사진", "../x", "=1"], 10))
     saved = Recognizer(method, false_accept_rate=0.05, n_neighbors=np.int64(2), standardize=True)
@@ -63,6 +61,19 @@ def test_format_1_opens_and_answers_as_it_did(small, method, distance):
     member, stranger = Recognizer.load(MODELS / f"{method}.npz").match(small.images[[16, 125]])
     assert (member.name, stranger.name) == ("s2", None)
     assert member.distance == pytest.approx(distance, rel=0.02)
+
+
+def test_a_model_says_how_to_get_the_file_that_it_needs(faces, path, yunet, request):
+    Recognizer().fit(faces.subset(range(20))).save(buffer := io.BytesIO())
+    path.write_bytes(buffer.getvalue())
+    request.getfixturevalue("builtin")
+    with pytest.raises(FacecoreError, match=r"sface.*huggingface\.co/opencv"):
+        Recognizer.load(path)
+
+
+def test_checking_a_model_describes_no_face(monkeypatch):
+    monkeypatch.setattr("facecore.methods.local.describe", None)
+    assert len(Recognizer.load(MODELS / "local.npz").gallery.people) == 12
 
 
 def test_identifying_imports_nothing_slow(faces, tmp_path):
@@ -101,13 +112,15 @@ def test_paths_that_cannot_be_used(tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"facecore_format": 2, "mean": "other"}, "newer facecore"),
+        ({"facecore_format": 3, "mean": "other"}, "newer facecore"),
         ({"settings": json.dumps({"method": "neural"})}, "no method 'neural'"),
         ({"settings": "[]"}, "settings"),
         ({"labels": np.array([{}], object)}, "damaged"),
         ({"labels": ["Ann"]}, "labels array has the wrong size"),
         ({"shape": [10**6, 10**6]}, "over the limit"),
         ({"shape": [28, 24]}, "mean array has the wrong size"),
+        ({"frame": [0.0, 0, 0, 0]}, "frame"),
+        ({"facecore_format": 2}, "colour array is missing"),
         ({"strangers": [np.nan]}, "impossible numbers"),
         ({"false_accept_rate": 2.0}, "between 0 and 1"),
     ],
@@ -144,11 +157,11 @@ def test_altered_bytes_never_alter_an_answer(path, place, flip, cut):
 
 
 @settings(max_examples=200)
-@given(method=st.sampled_from(list(METHODS)), data=st.data())
-def test_any_arrays_work_or_are_refused(path, method, data):
-    name = data.draw(st.sampled_from(list(FIELDS[method])))
-    old = FIELDS[method][name]
+@given(name_of=st.sampled_from(list(FIELDS)), data=st.data())
+def test_any_arrays_work_or_are_refused(path, name_of, data):
+    name = data.draw(st.sampled_from(list(FIELDS[name_of])))
+    old = FIELDS[name_of][name]
     dtype = data.draw(st.just(old.dtype) | arrays.scalar_dtypes())
     shape = data.draw(st.just(old.shape) | arrays.array_shapes(min_dims=0, min_side=0, max_dims=2))
-    np.savez(path, **FIELDS[method] | {name: data.draw(arrays.arrays(dtype, shape))})
+    np.savez(path, **FIELDS[name_of] | {name: data.draw(arrays.arrays(dtype, shape))})
     works_or_is_refused(path)

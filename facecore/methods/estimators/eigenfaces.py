@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from facecore.arrays import Floats
+from facecore.arrays import Floats, Numbers
 from facecore.errors import FacecoreError
-from facecore.linalg.pca import Numbers, principal_axes, standardized
+from facecore.linalg.pca import principal_axes, standardized
 
 DTYPES = (np.float64, np.float32, np.uint8)
 

@@ -2,13 +2,12 @@
 
 from math import prod
 
-from facecore.arrays import Shape
+from facecore.arrays import Numbers, Shape, silent
 from facecore.data.dataset import Dataset
 from facecore.errors import FacecoreError
-from facecore.linalg.pca import Numbers
-from facecore.methods import Settings
+from facecore.methods import Settings, local
 from facecore.methods.estimators.supervised import SupervisedTransformer
-from facecore.methods.features import describe
+from facecore.methods.features import Seen
 
 
 class LocalFeatures(SupervisedTransformer):
@@ -36,4 +35,5 @@ class LocalFeatures(SupervisedTransformer):
                 f"Rows of {rows.shape[1]} pixels are not photos of shape {self.shape}. "
                 "Pass shape=(height, width)."
             )
-        return describe(Dataset(rows.reshape(-1, *self.shape)).images, Settings(self._method))
+        seen = Seen.as_they_are(Dataset(rows.reshape(-1, *self.shape)).images)
+        return local.describe(seen, Settings(self._method), silent)

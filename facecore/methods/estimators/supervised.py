@@ -8,8 +8,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from facecore.arrays import Floats
-from facecore.linalg.pca import Numbers
+from facecore.arrays import Floats, Numbers
 from facecore.methods import METHODS, Settings, Space
 from facecore.methods.estimators.eigenfaces import DTYPES
 

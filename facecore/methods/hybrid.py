@@ -1,0 +1,31 @@
+"""The network and local features together. The poorer the photos, the more the latter count."""
+
+import numpy as np
+
+from facecore.arrays import Floats, Indices, Progress, silent
+from facecore.methods import METHODS, Settings, Space, local, network
+from facecore.methods.features import Seen
+
+CARRIED = METHODS["network"].carried
+CLEAR_WEIGHT, POOR_WEIGHT = 0.05, 0.5  # of local features, at a poorness of 0 and of 1
+
+
+def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
+    by_network = network.describe(seen, settings, progress)
+    return np.hstack([local.describe(seen, settings, silent), by_network])
+
+
+def learn(features: Floats, person: Indices, settings: Settings) -> Space:
+    return local.learn(features[:, :-CARRIED], person, settings)
+
+
+def distances(queries: Floats, points: Floats, settings: Settings) -> Floats:
+    """The network's, and more for each point that local features find further than their nearest.
+
+    So local features help to say who it is, but never let in a stranger whom the network refuses.
+    """
+    by_network = network.distances(queries[:, -CARRIED:], points[:, -CARRIED:], settings)
+    by_edges = local.distances(queries[:, :-CARRIED], points[:, :-CARRIED], settings)
+    poorness = np.maximum(queries[:, -1:], points[:, -1].mean())
+    weight = CLEAR_WEIGHT + (POOR_WEIGHT - CLEAR_WEIGHT) * poorness
+    return by_network + weight * (by_edges - by_edges.min(axis=1, keepdims=True))
