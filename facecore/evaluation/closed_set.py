@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from facecore.arrays import Floats, Progress, silent
 from facecore.data.dataset import Dataset
-from facecore.data.splits import UNTESTABLE, Split, holdout
+from facecore.data.splits import UNTESTABLE, Split, SplitPlan, holdout
 from facecore.errors import FacecoreError
 from facecore.evaluation.scores import NO_FACE, Scores
 from facecore.evaluation.sweep import projections
@@ -28,10 +28,15 @@ def evaluate(
     progress: Progress = silent,
 ) -> Scores:
     """Rank-1 answers without rejection, from the fit that a Recognizer makes in each split."""
-    splits = holdout(faces) if splits is None else splits
+    splits = SplitPlan().splits(faces) if splits is None else splits
     splits = [splits] if isinstance(splits, Split) else splits
     if not any(len(split.test) or len(split.faceless) for split in splits):
         raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+    if len(set(faces.labels[faces.named].tolist())) < 2:
+        raise FacecoreError(
+            "Accuracy needs photos of two people or more: with one, every answer is right. "
+            "Add somebody else."
+        )
     parts: list[tuple[ArrayLike, ...]] = []
     progress(0, len(splits))
     fits = _fits(faces, splits, settings or Settings(), progress)
