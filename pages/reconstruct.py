@@ -60,7 +60,7 @@ with left:
         for face, number in zip(rebuilt, counts, strict=True)
     ]
     with strip:
-        show.tiles(tiles, 8, least=70)
+        show.tiles(tiles, 8, least=58)
 
 with right:
     uploads.ask_for_photos(workspace)

@@ -104,7 +104,7 @@ def _series(axes: Axes, chart: Chart, series: Series) -> None:
             size = 6 if len(chart.x.names) > 20 else 10
             axes.text(point[0], point[1], text, ha="center", va="center", size=size, color=INK)
     elif series.kind == "dots":
-        axes.scatter(x, y, color=colour, edgecolors="white", s=60, zorder=3, clip_on=False)
+        axes.scatter(x, y, 60, colour, edgecolors="w", zorder=3, clip_on=False, label=series.name)
         _label(axes, chart, series.texts[0], x[0], y[0])
 
 

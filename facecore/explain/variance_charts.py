@@ -24,15 +24,15 @@ def scree(eigenvalues: Floats, shares: Floats, chosen: int, log: bool = False) -
 
 def cumulative(shares: Floats, chosen: int, target: float | None = None) -> Chart:
     held = np.cumsum(shares, dtype=float)
-    text = f"{share(held[chosen - 1])} with {chosen}"
+    text = f"{share(held[chosen - 1])} with {counted(chosen, 'component')}"
     goal = [Series([1, len(shares)], [target] * 2, colour=WARM, dash="dot")] if target else []
     return Chart(
         "cumulative_variance",
         "The variance that the first components hold",
-        f"The first {counted(chosen, 'component')} hold {share(held[chosen - 1])} of the variance",
+        f"The variance held grows to {text}",
         Axis("Components kept"),
         Axis("Variance that they hold", True, (0, 1.03)),
-        [*_up_to(chosen, held), *goal, dot(chosen, held[chosen - 1], text)],
+        [*_up_to(chosen, held), *goal, dot(chosen, held[chosen - 1])._replace(name=text)],
         {"components": np.arange(1, len(shares) + 1), "share": held},
     )
 

@@ -62,6 +62,7 @@ def run() -> None:
     st.query_params.from_dict(visitor.view.link())
 
     st.set_page_config(page_icon=show.ICON, layout="wide")
+    st.html(f"<style>{show.STYLE}</style>")
     st.logo(show.LOGO, icon_image=show.ICON, size="large")
     groups: dict[str, list[st.Page]] = {}
     for entry in PAGES:

@@ -38,7 +38,7 @@ def test_a_deep_link_opens_on_a_cold_server(visitor, path):
         expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Understand")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (820, "light"), (390, "dark")])
 def test_each_page_opens_on_a_result_that_fits_and_leads_to_the_next(
     server, visitor, width, scheme
 ):
@@ -86,6 +86,20 @@ def test_a_confusion_cell_opens_its_photos(server, visitor):
     expect(page.get_by_text("s5 named s18: 1 photo")).to_be_visible()
     expect(page.get_by_alt_text("s18 name given")).to_be_visible()
     assert b'"s5","s18",1' in chart_file(page, "CSV")
+    page.reload()
+    page.get_by_role("button", name="Show all mistakes").click()
+    expect(page.get_by_text("8 mistakes")).to_be_visible()
+    expect(page).to_have_url(f"{server.url}/accuracy?view=Mistakes")
+
+
+def test_a_chart_downloads_with_its_source(server, visitor):
+    page = visitor(f"{server.url}/variance?seed=3")
+    source = "AT&T faces: 400 photos of 40 people, 92x112; training on 70%"
+    expect(page.get_by_text(source)).to_be_visible()
+    for kind, mark in [("CSV", source), ("SVG", "shuffled with seed 3"), ("CSV", "280 train")]:
+        assert mark in chart_file(page, kind).decode().replace("&amp;", "&")
+        settle(page)
+    assert Image.open(io.BytesIO(chart_file(page, "PNG"))).width == 1400
 
 
 def test_downloads(server, visitor):

@@ -36,13 +36,12 @@ def study(workspace: Workspace, *, with_controls: bool = False) -> Study:
     """With the settings of the eigenfaces' vote."""
     metrics, view = [metric.title() for metric in METRICS], controls.view()
     if with_controls:
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            with st.container(width=260):
-                controls.neighbours()
-            controls.menu("Distance", metrics, "distance", width=140)
+        with st.container(horizontal=True, vertical_alignment="bottom", width=600, wrap=False):
+            controls.neighbours()
+            controls.menu("Distance", metrics, "distance", width=115)
             about = "For eigenfaces. The first components often hold the light, and not the person."
             most = models.MOST_DROPPED
-            controls.number("Drop the first", "drop", 0, most, 0, help=about, width=140)
+            controls.number("Drop first", "drop", 0, most, 0, help=about, width=90)
     return Study(
         workspace,
         view.get("neighbours", Settings.n_neighbors, within(1, MOST_NEIGHBOURS)),
@@ -153,7 +152,7 @@ def _examples(study: Study, scores: Scores, entries: Indices, columns: int) -> N
         tiles.append(Tile(faces.images[photo], scores.truth[entry], "tested", outline))
         tiles.append(Tile(faces.images[alike], given, "name given"))
     with listing:
-        show.tiles(tiles, columns, most=130)
+        show.tiles(tiles, columns, least=64, most=130)
 
 
 def other_splits(study: Study) -> None:
@@ -274,10 +273,9 @@ def _first_people(study: Study, settings: Settings) -> tuple[Trial, str]:
         ),
     )
     view = controls.view()
-    threshold = view.get("threshold", None, within(1e-9, 1e12)) or max(door.calibrated, 1e-9)
-    controls.text(
-        "Threshold", "threshold", width=170, placeholder=f"{wording.number(door.calibrated)}"
-    )
+    calibrated = max(float(f"{door.calibrated:.4g}"), 1e-9)
+    threshold = view.get("threshold", calibrated, within(1e-9, 1e12))
+    controls.text("Threshold", "threshold", width=170, placeholder=f"{calibrated:g}")
     accepts, rejects, wrong = door.errors(threshold)
     return door.trial(threshold), (
         f"With the first {counted(count, 'person', 'people')} as members and a threshold of "

@@ -96,7 +96,7 @@ def _axis(axis: Axis, few_counts: bool) -> Spec:
     if axis.names:
         spec["tickvals"] = list(range(1, len(axis.names) + 1))
         spec["ticktext"] = [literal(shortened(name)) for name in axis.names]
-        spec |= {"showgrid": False, "tickfont": {"size": 8 if len(axis.names) > 20 else 12}}
+        spec |= {"showgrid": True, "tickfont": {"size": 8 if len(axis.names) > 20 else 12}}
     elif axis.log or few_counts:
         spec |= {"dtick": 1, "type": "log" if axis.log else "linear"}
     return spec

@@ -21,6 +21,7 @@ from facecore.ui.workspace import Workspace
 ICON, LOGO = (
     (files("facecore.ui.widgets") / f"web/{name}.svg").read_text() for name in ("icon", "logo")
 )
+STYLE = (files("facecore.ui.widgets") / "web/page.css").read_text()
 ACCENT, WARM, GREY = chart.ACCENT, chart.WARM, chart.GREY
 _PICTURE = "display:block;width:100%;border-radius:.4rem"
 
@@ -81,16 +82,17 @@ def flanked(left: Tile, middle: Tile, right: Tile) -> None:
 
 def equation(result: Tile, terms: Sequence[tuple[str, Tile]], *, goes_on: bool) -> None:
     """Pictures with signs and factors between them. On a phone it takes two lines."""
+    width = "clamp(76px,(100cqw - 370px)/5,200px)"
 
     def term(sign: str, tile: Tile | None) -> str:
         text = f'<b style="white-space:nowrap;font-size:1.15rem">{escape(sign)}</b>'
-        picture = f'<div style="flex:1;min-width:64px">{_figure(tile)}</div>' if tile else ""
-        grow = "1 1 auto;width:min-content;max-width:270px" if tile else "none"
-        style = f"display:flex;gap:.6rem;align-items:center;flex:{grow}"
+        picture = f'<div style="width:{width}">{_figure(tile)}</div>' if tile else ""
+        style = "display:flex;gap:.6rem;align-items:center"
         return f'<div style="{style}">{text * bool(sign)}{picture}</div>'
 
     parts = [term("", result), *(term(*pair) for pair in terms), term("+ …", None) * goes_on]
-    st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.6rem">{"".join(parts)}</div>')
+    style = "container-type:inline-size;display:flex;flex-wrap:wrap;gap:.6rem"
+    st.html(f'<div style="{style}">{"".join(parts)}</div>')
 
 
 def contact_sheet(rows: Iterable[tuple[str, Sequence[Tile]]], columns: int) -> None:
