@@ -15,7 +15,7 @@ from facecore.ui import sidebar
 from facecore.ui.state import browser_store, housekeeping, streamlit_private
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.views import report
-from facecore.ui.widgets import show, uploads
+from facecore.ui.widgets import components, show, uploads
 from facecore.ui.workspace import Workspace
 
 
@@ -62,7 +62,6 @@ def run() -> None:
     st.query_params.from_dict(visitor.view.link())
 
     st.set_page_config(page_icon=show.ICON, layout="wide")
-    st.html(f"<style>{show.STYLE}</style>")
     st.logo(show.LOGO, icon_image=show.ICON, size="large")
     groups: dict[str, list[st.Page]] = {}
     for entry in PAGES:
@@ -76,6 +75,7 @@ def run() -> None:
 
     with (storage := st.container()):
         _redraw_on_reconnection()
+        components.mend_streamlit()
     status, notices = st.empty(), st.empty()
     with _guard(visitor):
         uploads.finish(visitor, status)

@@ -28,7 +28,14 @@ def stamp() -> int:
     return time.time_ns() // 1000
 
 
-_SAVER = component("saver")
+_SAVER, _PAGE = component("saver"), component("page")
+_STYLE = f"<style>{(WEB / 'page.css').read_text('utf-8')}</style>"
+
+
+def mend_streamlit() -> None:
+    """What every page needs, and Streamlit has no setting for."""
+    st.html(_STYLE)
+    _PAGE(key="page", height=0)
 
 
 def download(label: str, file_name: str, build: Callable[[], bytes]) -> None:

@@ -21,7 +21,6 @@ from facecore.ui.workspace import Workspace
 ICON, LOGO = (
     (files("facecore.ui.widgets") / f"web/{name}.svg").read_text() for name in ("icon", "logo")
 )
-STYLE = (files("facecore.ui.widgets") / "web/page.css").read_text()
 ACCENT, WARM, GREY = chart.ACCENT, chart.WARM, chart.GREY
 _PICTURE = "display:block;width:100%;border-radius:.4rem"
 
