@@ -7,13 +7,12 @@ from typing import NamedTuple
 from facecore.arrays import Pixels, Shape
 from facecore.data.face import Face
 from facecore.photos.alignment import Pose
-from facecore.photos.cropping import Framing, each_face, looks_like_face
+from facecore.photos.cropping import FILLING, Framing, each_face, looks_like_face
 from facecore.photos.detection import Detector, detect, detector
 from facecore.photos.images import Photo
 
 SAMPLE = 15
 LARGEST_CROP = 512  # pixels
-FILLING = 0.72  # of the shorter side. Crops give 0.8 to 1.7, and photos with room 0.25 to 0.65
 
 
 class SetFraming(NamedTuple):

@@ -8,7 +8,7 @@ import cv2
 from facecore.arrays import Pixels
 from facecore.data.face import WIDTH
 from facecore.photos.alignment import Pose, middle, overview, view
-from facecore.photos.faceness import SURELY_A_FACE, distance_of_pose
+from facecore.photos.faceness import SURELY_A_FACE, SURELY_NONE, distance_of_pose
 from facecore.photos.refinement import NOSE, refined
 from facecore.threads import Pool
 
@@ -50,7 +50,7 @@ class Cascade:
         # A photo has few places for a large face, so a large find is seldom chance.
         trust = windows * (0.1 + pose.width / max(pixels.shape))
         distance = distance_of_pose(pixels, pose)
-        if not windows or distance >= SURELY_A_FACE + ALLOWANCE * trust:
+        if not windows or distance >= min(SURELY_A_FACE + ALLOWANCE * trust, SURELY_NONE):
             return None
         return pose if distance < SURELY_A_FACE else self._face_within(pixels, pose) or pose
 

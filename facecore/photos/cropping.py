@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from facecore.arrays import Pixels, Shape
+from facecore.arrays import Pixels
 from facecore.data.face import KEPT_SHAPE, MOST_DETAIL
 from facecore.data.face import STANDARD_SHAPE as STANDARD_SHAPE
 from facecore.data.face import Box as Box
@@ -15,15 +15,18 @@ from facecore.data.face import Face as Face
 from facecore.errors import FacecoreError
 from facecore.photos.alignment import Pose, view, with_margin
 from facecore.photos.detection import Detector, detect, detector
-from facecore.photos.faceness import SURELY_A_FACE, distance_of_crop, distance_of_pose
+from facecore.photos.faceness import distance_of_crop, distance_of_pose
+from facecore.photos.framing import pose_of
 from facecore.photos.images import Photo, decode
 
 Framing = Literal["auto", "crop", "detect"]
 
-LARGEST_SIDE = 300
 NARROWEST_CROP, TALLEST_CROP = 16, 240  # pixels; no camera takes a photo so small
-# Distances from face space. Light from one side hides half a face and casts edges of its own.
-SURELY_A_CROP, MAYBE_A_CROP, MAYBE_A_SIDE_LIT_CROP = 0.72, 0.85, 0.91
+# A face's width over the picture's shorter side: crops give 0.8 to 1.7, and photos up to 0.65.
+FILLING = 0.72
+# The distances from face space of a whole picture and of its best pose, added. Crops in good light
+# lie below 1.25, and 1 patch of scenery in 200 lies below this.
+A_CROP = 1.3
 
 
 def find_faces(photo: Photo, framing: Framing = "auto") -> list[Face]:
@@ -32,7 +35,8 @@ def find_faces(photo: Photo, framing: Framing = "auto") -> list[Face]:
     With "auto", a photo that is already a face crop is used as it is. "crop" takes every photo for
     one, and "detect" none.
     """
-    check_options(STANDARD_SHAPE, framing)
+    if framing not in get_args(Framing):
+        raise FacecoreError(f"Framing is auto, crop or detect, not {framing!r}.")
     return list(each_face(photo, framing, detector()))
 
 
@@ -44,19 +48,25 @@ def each_face(photo: Photo, framing: Framing, finder: Detector) -> Iterator[Face
     pixels = photo.pixels
     height, width = pixels.shape
     could_be_crop = framing == "auto" and width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05
-    small = height <= TALLEST_CROP
     # Research sets come as small grey crops. People's own small photos are better aligned.
-    as_research = could_be_crop and small and not photo.colour
-    if framing == "crop" or (as_research and _is_crop(pixels, finder)):
+    as_research = could_be_crop and height <= TALLEST_CROP and not photo.colour
+    if framing == "crop" or (as_research and looks_like_face(pixels)):
         yield whole_face(photo)
         return
     pose = None
     for pose in detect(pixels, finder):
         yield Face.of_aligned(with_margin(photo.best, pose), _box(photo, pose))
-    if pose is None and could_be_crop and not as_research:  # it may be too tight for the detector
-        strict = photo.colour and not small
-        if distance_of_crop(pixels) < SURELY_A_CROP if strict else looks_like_face(pixels):
-            yield whole_face(photo)
+    # It may be too tight for the detector.
+    if pose is None and could_be_crop and not as_research and looks_like_face(pixels):
+        yield whole_face(photo)
+
+
+def looks_like_face(pixels: Pixels) -> bool:
+    """Whether a whole grey picture is one face, both in its outline and in its features."""
+    outline = distance_of_crop(pixels)
+    pose = pose_of(Face.of_crop(pixels))
+    filling = pose.width > FILLING * min(pixels.shape)
+    return filling and outline + distance_of_pose(pixels, pose) < A_CROP
 
 
 def whole_face(photo: Photo) -> Face:
@@ -81,33 +91,6 @@ def stored_face(content: bytes) -> Face:
     if face := decode(content).stored:
         return face
     raise FacecoreError("It is not a face that facecore saved.")
-
-
-def check_options(shape: Shape, framing: Framing = "auto") -> None:
-    if len(shape) != 2 or not all(1 <= side <= LARGEST_SIDE for side in shape):
-        raise FacecoreError(f"Choose a height and a width from 1 to {LARGEST_SIDE}, not {shape}.")
-    if framing not in get_args(Framing):
-        raise FacecoreError(f"Framing is auto, crop or detect, not {framing!r}.")
-
-
-def _is_crop(pixels: Pixels, finder: Detector) -> bool:
-    if distance_of_crop(pixels) < SURELY_A_CROP:
-        return True
-    if not looks_like_face(pixels):
-        return False
-    # In doubt, it is a crop unless it shows a clear face with room around it.
-    face = next(detect(pixels, finder, searches=2), None)
-    if face is None or face.width > 0.75 * pixels.shape[1]:
-        return True
-    return distance_of_pose(pixels, face) > SURELY_A_FACE
-
-
-def looks_like_face(crop: Pixels) -> bool:
-    """Whether a whole picture lies near face space. It is lenient, so that dark faces pass."""
-    darker, brighter = sorted(half.mean() for half in np.array_split(crop, 2, axis=1))
-    return distance_of_crop(crop) < (
-        MAYBE_A_SIDE_LIT_CROP if brighter > 3 * darker else MAYBE_A_CROP
-    )
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

@@ -17,7 +17,7 @@ from facecore.threads import once
 
 PATCH = (48, 48)
 DIRECTIONS = 8
-SURELY_A_FACE = 0.4  # distance of a pose
+SURELY_A_FACE, SURELY_NONE = 0.4, 0.6  # distances of a pose
 # Data sets crop to the whole head, to the face, or to the features alone. The last is matched
 # closely, as it has no outline to go by. Each row: shift, zoom and dimensions.
 TIGHT_FRAMINGS = (
