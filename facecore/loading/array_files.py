@@ -16,7 +16,7 @@ from facecore.limits import LIMITS, MEGABYTE
 from facecore.loading import matlab, tables
 
 SUFFIXES = (".mat", ".npy", ".npz")
-FEWEST_PIXELS, FEWEST_FACES = 64, 5  # a smaller table holds labels
+FEWEST_PIXELS, FEWEST_FACES = 64, 8  # a smaller table holds labels
 EDGE = 3  # columns at either end that may hold text
 COPIES = 4  # of an array, that exist at once while it becomes faces
 MATLAB_SECONDS = 120
@@ -115,6 +115,17 @@ def _table(content: bytes) -> Arrays:
     ends = [*range(EDGE), *range(width - EDGE, width)]
     if _counts_up(block[0, EDGE:-EDGE]):  # headings that number the columns
         block, edges = block[1:], edges[1:]
+    inner = block[:, EDGE:-EDGE]
+    if len(block) > 3 and np.allclose(inner[-1], inner[:-1].sum(axis=0), rtol=0.01):  # totals
+        block, edges = block[:-1], edges[:-1]
+    for place, column in enumerate(ends):
+        # Labels may be missing, but not in a column that runs along with the pixels beside it.
+        gaps = np.isnan(block[:, column])
+        step = np.abs(block[:, column] - block[:, column + (1 if place < EDGE else -1)])
+        alike = (step <= np.abs(np.diff(inner)).mean()).mean() > 0.5
+        if gaps.any() and alike:
+            cell = edges[gaps.argmax()][place]
+            raise FacecoreError(f"Column {column + 1} holds {cell[:20]!r}. Put a number there.")
     text = {column: i for i, column in enumerate(ends) if np.isnan(block[:, column]).any()}
     kept = [c for c in range(width) if c not in ends or not (c in text or _counts_up(block[:, c]))]
     found = {f"column {c + 1}": np.array([row[i] for row in edges]) for c, i in text.items()}

@@ -56,6 +56,8 @@ def array_set(
         except FacecoreError as error:
             unread.append(Skipped(file, str(error)))
             continue
+        if not arrays:
+            unread.append(Skipped(file, "It is empty, or holds no array of numbers."))
         kinds = {
             n: np.squeeze(a) if len(a.shape) != 3 or len(a) > 1 else a for n, a in arrays.items()
         }

@@ -17,7 +17,7 @@ Table = tuple[str, list[list[str]]]  # a file's path, and its rows
 
 def name_in(cell: str) -> str | None:
     """As spreadsheets and pandas write a label: 1.0 is 1, and NA is none."""
-    name = clean_name(re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell))
+    name = clean_name(re.sub(r"^(-?\d+)[.,]0+$", r"\1", re.sub("[ \xa0]+", " ", cell)))
     return None if name.casefold() in _MISSING else name
 
 

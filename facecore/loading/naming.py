@@ -143,11 +143,14 @@ def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Read
             if o
         )
         sure = echo * (9 if exported else 0.5)  # Ann/Ann_1.jpg
+        proper = max(owners).istitle() and all(
+            u.isalpha() and u.islower() for u in usual
+        )  # Ann/beach1
         known = {*owners} - {""}  # a photo outside every folder goes by its file's name
         loose = [
             o or u * (len(known) > 1 or u in known) for o, u in zip(owners, usual, strict=True)
         ]
-        yield reading("folder", "the folders", 0.8 + sure, 0.4 + sure, loose)
+        yield reading("folder", "the folders", 0.8 + sure, 0.4 + sure + 0.5 * proper, loose)
         for level in range(max(map(len, chains))):
             names = [chain[level] if len(chain) > level else "" for chain in chains]
             yield reading(
@@ -179,7 +182,7 @@ def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Read
         if index:
             names = [p[index][0] if len(p) > index else "" for p in found]
             yield reading(
-                f"part-{index + 1}", f"part {index + 1} of the file names", 0.2, -0.2, names
+                f"part-{index + 1}", f"part {index + 1} of the file names", 0.3, -0.2, names
             )
 
 

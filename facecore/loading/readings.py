@@ -71,12 +71,14 @@ def ranked(readings: Sequence[Reading], faces: Sequence[Face | None]) -> tuple[l
         priors = np.array([odds[reading.key] for reading in rivals])
         margins = _contests(people, priors, faces, edge_likeness)
         best = margins.min(axis=1).argmax()
-        serious = margins[best].min() < SERIOUS or (priors > priors[best] - SERIOUS).sum() > 1
-        if serious and embedding.available():
+        serious = margins[best].min() < 2 * SERIOUS or (priors > priors[best] - SERIOUS).sum() > 1
+        if sure := serious and embedding.available():
             margins = _contests(people, priors, faces, network_likeness)
             best = margins.min(axis=1).argmax()
         order = [int(best), *np.argsort(margins[best], kind="stable")[:-1].tolist()]
-        close = bool(margins[best].min() < CLOSE)
+        # With one person there is no other to measure likeness against, so it is rougher still.
+        lone = not people[order[0]].any() or not people[order[1]].any()
+        close = bool(margins[best].min() < (CLOSE if sure else SERIOUS) + lone * SERIOUS)
     families = [[*alike.values()][index] for index in order]
     listed = [same[0] for same in families] + [other for same in families for other in same[1:]]
     first: dict[tuple[str | None, ...], Reading] = {}
@@ -93,9 +95,10 @@ def _odds(reading: Reading, groups: Indices) -> float:
     """Sets mostly name all their photos, and have several of each person."""
     if reading.kind == "none":
         return reading.odds
-    alone = np.mean(np.bincount(groups)[groups] == 1)
+    alone = np.bincount(groups)[groups] == 1
+    counters = alone & [reading.kind == "field" and str(n).isdecimal() for n in reading.names]
     nameless = reading.names.count(None) / len(groups)
-    return reading.odds - 0.2 * float(alone) - 0.4 * nameless
+    return reading.odds - float(0.2 * alone.mean() + 0.3 * counters.mean()) - 0.4 * nameless
 
 
 def _contests(

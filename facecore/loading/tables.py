@@ -9,16 +9,15 @@ import charset_normalizer
 from facecore.errors import FacecoreError
 
 SUFFIXES = (".csv", ".tsv", ".txt")
+_CODECS = ["utf_8", "utf_16", "cp1252"]  # almost any bytes pass for the last
 _LINES_TRIED = 50
 
 
 def text_of(content: bytes) -> str:
-    codecs = ["utf_8", "utf_16", "cp1252"]
-    if (
-        text := charset_normalizer.from_bytes(content, threshold=1, cp_isolation=codecs).best()
-    ) is None:
+    readable = charset_normalizer.from_bytes(content, threshold=9, cp_isolation=_CODECS)
+    if not readable:
         raise FacecoreError("It is not text. Save it as CSV in UTF-8.")
-    return str(text)
+    return str(min(readable, key=lambda text: _CODECS.index(text.encoding)))
 
 
 def rows_of(content: bytes) -> Iterator[list[str]]:

@@ -148,6 +148,18 @@ def test_csv_as_spreadsheets_save_it(tmp_path, options, labels):
     assert_is_the_set(load_dataset(tmp_path / "a.csv"), IMAGES / 4, labels)
 
 
+def test_a_row_of_totals_is_no_face_and_a_gap_is_no_label(tmp_path):
+    table = pd.DataFrame(BY_ROWS.astype(float))
+    pd.concat([table, table.sum().to_frame("Total").T]).to_csv(tmp_path / "a.csv")
+    assert_array_equal(load_dataset(tmp_path / "a.csv").images, IMAGES)
+    for column in 0, 99:
+        table.mask((table.index == 5)[:, None] & (table.columns == column)).to_csv(
+            tmp_path / "a.csv", index=False
+        )
+        with pytest.raises(FacecoreError, match=f"olumn {column + 1} holds ''"):
+            load_dataset(tmp_path / "a.csv")
+
+
 def test_a_layout_is_stated_and_can_be_corrected(tmp_path):
     found = read_files([("a.npy", io.BytesIO(saved(tmp_path, "npy", x=BY_ROWS).read_bytes()))])
     assert (

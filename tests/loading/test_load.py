@@ -1,11 +1,14 @@
 import gzip
 import io
 import os
+import re
 import shutil
+import struct
 import tarfile
 import threading
 import unicodedata
 import zipfile
+import zlib
 from contextlib import suppress
 
 import numpy as np
@@ -18,7 +21,7 @@ from facecore.errors import FacecoreError
 from facecore.limits import MEGABYTE, Limits
 from facecore.loading import load, sources
 from facecore.loading.export import dataset_zip
-from facecore.loading.load import load_dataset, load_files
+from facecore.loading.load import load_dataset, load_files, read_files
 from tests.samples import crop_file, damaged, encoded, scene, tarred, zipped
 
 NAMES = ("Ana María", "Bo", "李雷")
@@ -68,9 +71,64 @@ def test_zips_from_macos_and_windows(faces, monkeypatch):
     assert_is_the_set(upload({"a.zip": zipped(files)}), faces)
 
 
-def test_training_folders_come_first():
-    loaded = upload({"test/Bo/1.png": crop_file(0), "train/Bo/2.png": crop_file(0)})
-    assert loaded.files.tolist() == ["train/Bo/2.png", "test/Bo/1.png"]
+def test_a_split_and_unnamed_faces_are_read_and_survive_an_export():
+    paths = ["test/Bo/1.png", "train/Bo/2.png", "train/unknown/3.png"]
+    loaded = upload(dict(zip(paths, map(crop_file, (0, 1, 10)), strict=True)))
+    for faces in loaded, upload({"again.zip": dataset_zip(loaded)}):
+        rows = sorted(zip(faces.names, faces.held_out, faces.fingerprints, strict=True))
+        assert [row[:2] for row in rows] == [("", False), ("Bo", False), ("Bo", True)]
+        assert {row[2] for row in rows} == {*loaded.fingerprints}
+
+
+def test_equal_crops_are_used_whole_at_their_own_size(test_data):
+    crops = load_dataset(test_data / "course_files/face.mat")
+    files = {f"{name}/{n}.png": encoded(crops.images[n]) for n, name in enumerate(crops.labels)}
+    assert np.array_equal(upload(files).images, crops.images)
+    yale = load_dataset(test_data / "yale_b")
+    assert (len(yale), yale.shape, len(set(yale.originals))) == (1198, (192, 168), 1198)
+
+
+def test_equal_photos_with_room_around_the_face_are_no_crops():
+    files = {f"Bo/{n}.png": encoded(scene((n, 100, 100, 1), size=(200, 200))) for n in range(3)}
+    assert not any(face.ready_made for face in upload(files).faces)
+    assert upload(files, framing="crop").shape == (200, 200)
+
+
+def test_a_photo_of_two_gives_the_named_persons_face(yunet):
+    files = {f"Bo/{n}.png": encoded(scene((10 + n, 320, 240, 2))) for n in range(3)}
+    files["Bo/both.png"] = encoded(scene((0, 250, 240, 2.5), (15, 520, 240, 1.6)))
+    found = read_files([(name, io.BytesIO(data)) for name, data in files.items()])
+    assert found.photos[3].faces[0].box[0] < 300 < found.dataset().faces[3].box[0]
+    assert found.remarks() == ["Bo/both.png shows 2 faces. Took the one most like Bo."]
+
+
+def test_names_in_a_zips_unicode_field_stay_apart():
+    members = {}
+    for number, name in enumerate(["李雷/1.png", "韩梅/2.png"], 1):
+        member = zipfile.ZipInfo(f"??/{number}.png")
+        field = struct.pack("<BI", 1, zlib.crc32(member.filename.encode())) + name.encode()
+        member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+        members[member] = crop_file(10 * number)
+    assert upload({"a.zip": zipped(members)}).people == {"李雷": 1, "韩梅": 1}
+
+
+def test_archives_that_cannot_be_read_are_to_be_unpacked():
+    deflate64 = re.sub(rb"(PK\x01\x02.{6})\x08", b"\\1\x09", zipped(FILES), flags=re.DOTALL)
+    for content in deflate64, b"7z\xbc\xaf\x27\x1c" + bytes(99):
+        with pytest.raises(FacecoreError, match="Unpack"):
+            upload({"a": content})
+
+
+def test_an_unreadable_folder_is_listed(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if str(path).endswith("Bo"):
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    write(FILES, tmp_path)
+    monkeypatch.setattr(os, "scandir", scandir)  # permissions do not hold the superuser
+    (entry,) = load_dataset(tmp_path).skipped
+    assert (entry.file, "Permission denied" in entry.reason) == ("Bo", True)
 
 
 def test_what_is_skipped_says_why():
