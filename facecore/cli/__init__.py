@@ -2,7 +2,7 @@
 
 import click
 
-from facecore.cli import evaluate, identify, info, launcher, pictures, train
+from facecore.cli import evaluate, identify, info, launcher, pictures, report, train
 from facecore.cli.terminal import Commands
 
 
@@ -16,6 +16,7 @@ from facecore.cli.terminal import Commands
         identify.identify,
         pictures.eigenfaces,
         pictures.reconstruct,
+        report.report,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

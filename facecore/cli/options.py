@@ -74,12 +74,7 @@ components_option = described(
 standardize_option = described(
     "--standardize", is_flag=True, help="For {takers}: even out brightness and contrast."
 )
-other_method_options = stacked(
-    described(
-        "--method",
-        help="One of {methods}. By default {method}, or {fallback} without the network's file, "
-        "unless it lacks an option given.",
-    ),
+vote_options = stacked(
     described(
         "--neighbors",
         "n_neighbors",
@@ -93,6 +88,14 @@ other_method_options = stacked(
         help="For {takers}: drop the first so many.",
     ),
     standardize_option,
+)
+other_method_options = stacked(
+    described(
+        "--method",
+        help="One of {methods}. By default {method}, or {fallback} without the network's file, "
+        "unless it lacks an option given.",
+    ),
+    vote_options,
     described(
         "--false-accept-rate",
         type=float,

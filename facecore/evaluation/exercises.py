@@ -78,7 +78,7 @@ def first_people(
             "Choose another number of people."
         )
     fitted = copy(recognizer).fit(faces.subset(train), progress)
-    matches = fitted.match(faces.images[np.concatenate([test, others])])
+    matches = fitted.match(faces.subset(np.concatenate([test, others])))
     distances = np.array([match.distance for match in matches])
     right = np.array([match.nearest for match in matches[: len(test)]]) == faces.labels[test]
     calibrated = float(np.median([match.threshold for match in matches]))

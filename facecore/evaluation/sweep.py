@@ -75,7 +75,8 @@ def _nearest_as_components_grow(
     for i, (ours, theirs) in enumerate(zip(queries.T.copy(), gallery.T.copy(), strict=True)):
         if metric == "cosine":  # a query's own length does not change the order
             sums -= np.multiply(ours[:, None], theirs, out=term)
-            found[i] = nearest(sums / lengths[i], count)
+            # On one component there are only two directions. Rounding must not break those ties.
+            found[i] = nearest(sums / lengths[i] if i else np.sign(sums), count)
         else:
             sums += np.square(np.subtract(ours[:, None], theirs, out=term), out=term)
             found[i] = nearest(sums, count)

@@ -36,7 +36,7 @@ class Kind(NamedTuple):
     ordered: bool = True  # so that fewer components are the first ones of more
 
 
-def eigenfaces(rows: Numbers, names: Names, count: int, progress: Progress) -> Basis:
+def eigenface_basis(rows: Numbers, names: Names, count: int, progress: Progress) -> Basis:
     axes = principal_axes(rows, count)
     return Basis(axes.mean, axes.components, (rows - axes.mean) @ axes.components.T)
 
@@ -72,19 +72,20 @@ def independent(rows: Numbers, names: Names, count: int, progress: Progress) -> 
     from sklearn.decomposition import FastICA
     from sklearn.exceptions import ConvergenceWarning
 
-    mean, axes, weights, _ = eigenfaces(rows, names, count, progress)
+    mean, axes, weights, _ = eigenface_basis(rows, names, count, progress)
     progress(1, 2)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # any mix spans the same space
-        ica = FastICA(len(axes), random_state=0).fit(axes.T)
-    return Basis(mean, ica.components_ @ axes, weights @ ica.mixing_)
+        # Orthonormal axes are white already, so what it finds is a rotation of them.
+        turn = FastICA(whiten=False, random_state=0).fit(axes.T * axes.shape[1] ** 0.5).components_
+    return Basis(mean, turn @ axes, weights @ turn.T)
 
 
 BASES = {
     "Eigenfaces": Kind(
         "Eigenface",
         "The directions in which the photos differ most, the largest first.",
-        eigenfaces,
+        eigenface_basis,
     ),
     "Fisherfaces": Kind(
         "Fisherface",

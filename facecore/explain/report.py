@@ -227,6 +227,7 @@ class Report:
             for name in self.methods
         }
         about = self._about(then=wording.AND_OTHERS)
+        yield wording.missing_methods(self.methods)
         yield _figure(accuracy_charts.intervals(results), about)
         yield _figure(accuracy_charts.ranks(results, len(self.faces.people)), about)
 

@@ -1,6 +1,7 @@
 """Numbers and settings as a sentence gives them."""
 
 import math
+from collections.abc import Sequence
 
 from facecore.data.dataset import Dataset
 from facecore.data.splits import SplitPlan
@@ -55,6 +56,14 @@ def method(settings: Settings, then: object = "", **varied: object) -> str:
     }
     said = [phrases.get(name) for name in row.settings if name not in varied]
     return ", ".join([row.title, *map(str, filter(None, said))]) + str(then)
+
+
+def missing_methods(usable: Sequence[str]) -> str:
+    """Which methods a comparison lacks, and the remedy. It is empty if there are none."""
+    missing = [row for name, row in METHODS.items() if name not in usable]
+    remedies = dict.fromkeys(row.file.remedy() for row in missing if row.file)
+    titles = " and ".join(row.title for row in missing)
+    return f"Left out: {titles}. {' '.join(remedies)}" if missing else ""
 
 
 def growing(settings: Settings, name: str, faces: Dataset, seed: int | None) -> str:

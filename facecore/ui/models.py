@@ -9,7 +9,7 @@ import numpy as np
 from facecore.arrays import Floats, Pixels, Progress
 from facecore.errors import FacecoreError
 from facecore.explain import TAUGHT, pictures, wording
-from facecore.explain.bases import BASES, Basis
+from facecore.explain.bases import BASES, Basis, eigenface_basis
 from facecore.explain.reconstruction import count_to_fit
 from facecore.limits import LIMITS, MEGABYTE
 from facecore.linalg.pca import principal_axes, standardized
@@ -111,7 +111,7 @@ def weights_of(workspace: Workspace, image: Pixels) -> Floats:
 def basis(workspace: Workspace, title: str, count: int | None) -> Basis:
     """Of the training photos. Only a basis without an order needs the count."""
     kind, train = BASES[title], workspace.split().train
-    if title == METHODS[TAUGHT].title:  # which every page has fitted already
+    if kind.fit is eigenface_basis:  # which every page has fitted already
         model = face_space(workspace)
         return Basis(model.mean_, model.components_, weights(workspace)[train])
     count = fitted_count(workspace) if kind.ordered or count is None else count
@@ -147,8 +147,8 @@ def settings(
     metric: str = Settings.metric,
     skip: int = 0,
 ) -> Settings:
-    """The sidebar's settings are for a method whose photos vote. The others choose their own."""
-    if not METHODS[method].votes:
+    """The sidebar's settings are those of the eigenfaces. The others choose their own."""
+    if not METHODS[method].exact_pca:
         return Settings(method)
     return Settings(
         method, max(workspace.components, 1), neighbors, metric, skip, workspace.standardize

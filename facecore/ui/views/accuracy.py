@@ -18,7 +18,7 @@ from facecore.explain.chart import table_csv
 from facecore.explain.reconstruction import most_alike
 from facecore.explain.wording import counted
 from facecore.linalg.neighbors import METRICS
-from facecore.methods import METHODS, Settings
+from facecore.methods import METHODS, Settings, default_method, usable_methods
 from facecore.recognition.recognizer import Recognizer
 from facecore.ui import models
 from facecore.ui.state.view import one_of, within
@@ -162,7 +162,7 @@ def other_splits(study: Study) -> None:
     method, plan = controls.method_choice("tested", TAUGHT), study.workspace.plan
     with amount:
         if scheme == "Shuffles":
-            quick = METHODS[method].votes and len(study.workspace.faces) <= FEW_PHOTOS
+            quick = METHODS[method].exact_pca and len(study.workspace.faces) <= FEW_PHOTOS
             count = controls.slider("Shuffles", "shuffles", 2, 200, 200 if quick else 5)
             plan = replace(plan, shuffles=count)
         elif scheme == "Folds":
@@ -184,10 +184,17 @@ def other_splits(study: Study) -> None:
     st.caption(about)
 
 
+def _usable() -> list[str]:
+    names = usable_methods()
+    if missing := wording.missing_methods(names):
+        st.caption(missing)
+    return names
+
+
 def methods(study: Study) -> None:
     scheme = controls.choice("The same splits for all", ["This split", "Five folds"], "compared")
     plan = replace(study.workspace.plan, folds=5 if scheme == "Five folds" else None)
-    results = {METHODS[name].title: study.scores(name, plan) for name in controls.usable_methods()}
+    results = {METHODS[name].title: study.scores(name, plan) for name in _usable()}
     about = study.about(TAUGHT, plan, then=wording.AND_OTHERS)
     left, right = st.columns(2)
     with left:
@@ -224,9 +231,7 @@ def training_photos(study: Study) -> None:
             lambda progress: by_training_photos(workspace.faces, settings, seed, progress),
         )
 
-    curves = {
-        METHODS[name].title: curve(study.settings(name)) for name in controls.usable_methods()
-    }
+    curves = {METHODS[name].title: curve(study.settings(name)) for name in _usable()}
     about = wording.growing(study.settings(TAUGHT), workspace.selection.name, workspace.faces, seed)
     charts.draw(accuracy_charts.by_training_photos(curves), about)
     st.caption(about)
@@ -234,7 +239,7 @@ def training_photos(study: Study) -> None:
 
 def strangers(study: Study) -> None:
     workspace = study.workspace
-    method = controls.method_choice("method", Settings().method)
+    method = controls.method_choice("method", default_method())
     settings, about = study.settings(method), study.about(method)
     ways = ["A third in turn", "All but the first people"]
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):

@@ -2,8 +2,9 @@
 
 from facecore.arrays import Progress
 from facecore.explain import TAUGHT
+from facecore.methods import usable_methods
 from facecore.ui.views import accuracy
-from facecore.ui.widgets import components, controls
+from facecore.ui.widgets import components
 from facecore.ui.workspace import Workspace
 
 
@@ -11,7 +12,7 @@ def button(workspace: Workspace) -> None:
     def build() -> bytes:
         from facecore.explain.report import Report  # it loads Matplotlib
 
-        settings, methods = accuracy.study(workspace).settings(TAUGHT), controls.usable_methods()
+        settings, methods = accuracy.study(workspace).settings(TAUGHT), usable_methods()
         report = Report(
             workspace.selection.name, workspace.faces, workspace.plan, settings, methods
         )

@@ -53,6 +53,8 @@ def bound(
     key, initial, _ = state[slot]
 
     def hear() -> None:
+        if getattr(state.get(slot), "key", None) != key:  # a late message from a replaced widget
+            return
         view().drop(*resets)
         write(state[key]) if write else view().set(name, state[key])
 
@@ -174,10 +176,6 @@ def paged(count: int, per_page: int, name: str) -> slice:
     if pages > 1:
         bound(name, page, lambda v, **own: st.pagination(pages, default=v, **own), pages)
     return slice((page - 1) * per_page, page * per_page)
-
-
-def usable_methods() -> list[str]:
-    return list(METHODS)
 
 
 def method_choice(name: str, default: str) -> str:

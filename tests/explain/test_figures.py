@@ -1,0 +1,123 @@
+import csv
+import io
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+from sklearn.neighbors import KNeighborsClassifier
+
+from facecore import Dataset, Eigenfaces, Recognizer, Settings, evaluate, holdout
+from facecore.arrays import silent
+from facecore.cli import main
+from facecore.data.splits import SplitPlan
+from facecore.evaluation.exercises import first_people, lda_sweep
+from facecore.explain import accuracy_charts, wording
+from facecore.explain.bases import BASES
+from facecore.explain.chart import style
+from facecore.explain.chart_files import chart_file
+from facecore.explain.reconstruction import SUBJECTS, mean_errors
+from facecore.explain.report import Report
+
+EIGENFACES = Settings("eigenfaces")
+
+
+@pytest.fixture(scope="module")
+def small(faces):
+    return faces.subset(range(80)).at_shape((28, 23))
+
+
+@pytest.fixture(scope="module")
+def model(small):
+    return Eigenfaces().fit(small.vectors[holdout(small).train])
+
+
+def test_the_error_curves_are_means_of_each_photos_error(small, model):
+    split = holdout(small)
+    training, test = mean_errors(model, small, split).values()
+    for curve, rows in ((training, small.vectors[split.train]), (test, small.vectors[split.test])):
+        errors = rows - model.inverse_transform(model.transform(rows)[:, :7])
+        assert curve[7] == pytest.approx(np.sqrt((errors**2).mean(axis=1)).mean(), 1e-4)
+    assert training[-1] < 0.01 < 5 < test[-1]
+
+
+def test_what_is_no_face_lies_further_from_face_space(small, model):
+    face, *others = (model.reconstruction_errors(f(small.images[9]))[-1] for f in SUBJECTS.values())
+    assert face < min(others)
+
+
+def test_no_basis_rebuilds_the_training_photos_better_than_eigenfaces(small):
+    rows, errors = small.vectors, {}
+    for title, kind in BASES.items():
+        basis = kind.fit(rows, small.names, 6, silent)
+        assert basis.weights.shape == (80, 6)
+        assert not basis.additive or min(basis.components.min(), basis.weights.min()) >= 0
+        errors[title] = np.mean([(basis.rebuilt(row, 6) - row) ** 2 for row in rows])
+    assert errors["ICA"] == pytest.approx(errors["Eigenfaces"], 1e-4)
+    assert errors["Eigenfaces"] < min(errors["NMF"], errors["Fisherfaces"])
+    assert errors["NMF"] < 1.3 * errors["Eigenfaces"]
+
+
+def test_lda_after_pca_has_one_axis_fewer_than_people_and_beats_as_many_eigenfaces(small, model):
+    split, weights = holdout(small), model.transform(small.vectors)
+    accuracy = lda_sweep(small, split, weights[:, :30], 1)[:, 0]
+    plain = KNeighborsClassifier(1).fit(weights[split.train, :2], small.labels[split.train])
+    assert len(accuracy) == 7
+    assert accuracy[1] > plain.score(weights[split.test, :2], small.labels[split.test])
+
+
+def test_false_accepts_and_rejects_are_those_of_the_nearest_training_photo(small):
+    split = holdout(small)
+    door = first_people(small, split, 5, Recognizer("eigenfaces", n_components=10, n_neighbors=1))
+    train, test = (side[side < 50] for side in (split.train, split.test))
+    weights = Eigenfaces(10).fit(small.vectors[train]).transform(small.vectors)
+    nearest = np.linalg.norm(weights[:, None] - weights[train], axis=2).min(axis=1)
+    threshold = np.median(nearest[50:])
+    assert door.errors(threshold)[:2] == (15, np.sum(nearest[test] > threshold))
+    assert door.errors(1e-3)[:2] == (0, 15)
+
+
+def test_a_chart_keeps_every_method_apart_and_names_as_text(small):
+    assert len({style(index) for index in range(20)}) == 20
+    curves = {f"method {number}": {1: 0.5, 2: 0.6} for number in range(7)}
+    assert len(accuracy_charts.by_training_photos(curves).series) == 7
+    names = np.where(small.labels == "s1", r"=$\frac<b>$李", small.labels)
+    scores = evaluate(small.changed(labels=names), settings=EIGENFACES)
+    chart, _ = accuracy_charts.confusion(scores)
+    texts = "".join(ElementTree.fromstring(chart_file(chart, "Its source", "svg")).itertext())
+    assert r"=$\frac<b>$李" in texts
+    assert "Its source" in texts
+    assert r""""'=$\frac""" in chart.csv("").decode()
+
+
+def test_a_share_is_100_percent_only_when_it_is_all():
+    assert [wording.share(v) for v in (0.999, 0.9999, 1)] == ["99.9%", "almost 100%", "100.0%"]
+
+
+def test_the_report_holds_the_commands_figures_and_needs_no_network(small, tmp_path):
+    np.savez(tmp_path / "set.npz", images=small.images, labels=small.labels)
+    options = [str(tmp_path / "set.npz"), "--components", "5", "--seed", "2", "--json"]
+    run = CliRunner().invoke
+    told = json.loads(run(main, ["evaluate", "--method", "eigenfaces", *options]).stdout)
+    files = json.loads(run(main, ["report", "-o", str(tmp_path / "out"), *options]).stdout)["files"]
+    page = (tmp_path / "out/index.html").read_text("utf-8")
+    assert f"{told['correct']} of {told['total']}." in page
+    assert all(url.startswith("data:") for url in re.findall(r'(?:src|href)="(.*?)"', page))
+    assert page.count("<img") == sum(name.endswith(".png") for name in files) > 15
+    for path in (tmp_path / "out").glob("*.csv"):
+        first = next(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
+        assert "set.npz: 80 photos of 8 people, 23x28" in first["source"]
+        assert "seed 2" in first["source"]
+    with Image.open(tmp_path / "out/eigenfaces.png") as sheet:
+        assert sheet.width > 600
+
+
+def test_a_report_on_one_person_says_what_it_leaves_out(small):
+    alone = Dataset(small.images[:4], ["<Bo>"] * 4)
+    page = Report("<x>", alone, SplitPlan(), EIGENFACES, ["eigenfaces"]).files()["index.html"]
+    assert b"two people or more" in page
+    assert b"<x>" not in page
+    assert b"100.0% are right" not in page
