@@ -18,23 +18,12 @@ workspace = open_page(
     "Here you can see them, rebuild a face from them, and use them to recognise people.",
 )
 faces, split = workspace.faces, workspace.split()
-mean, leading = models.mean(workspace), models.leading(workspace, TERMS)
 
 equation = st.container()
 left, right = st.columns([4, 6], gap="large")
 
 with left:
     pick = picker.pick(workspace, "Face")
-    photo = models.prepared(workspace, pick.image)
-    weights = workspace.unit * (leading @ (photo.ravel() - mean))
-    terms = [("=", Tile(pictures.as_picture(mean, photo.shape), "the mean face"))]
-    for number, (weight, row) in enumerate(zip(weights, leading, strict=True), 1):
-        factor = f"{'−' if weight < 0 else '+'} {wording.number(abs(weight))} ×"
-        terms.append(
-            (factor, Tile(pictures.signed_picture(row, photo.shape), f"eigenface {number}"))
-        )
-    with equation:
-        show.equation(Tile(photo, "this face"), terms, goes_on=workspace.most_components > TERMS)
     st.markdown(
         "The mean face is what all the training photos share. The numbers are this face's "
         "**weights**: they tell it from the others. Choose another face, and only they change."
@@ -81,3 +70,14 @@ with right:
         st.caption(f"The {served_faces.NAME} faces: {CREDIT}.")
     elif workspace.selection.served and (left_out := len(workspace.selection.served.skipped)):
         st.caption(f"{wording.counted(left_out, 'file')} gave no face. `facecore info` lists them.")
+
+# Last, so that with a large set the photos do not wait for the fit.
+mean, leading = models.mean(workspace), models.leading(workspace, TERMS)
+photo = models.prepared(workspace, pick.image)
+weights = workspace.unit * (leading @ (photo.ravel() - mean))
+terms = [("=", Tile(pictures.as_picture(mean, photo.shape), "the mean face"))]
+for number, (weight, row) in enumerate(zip(weights, leading, strict=True), 1):
+    factor = f"{'−' if weight < 0 else '+'} {wording.number(abs(weight))} ×"
+    terms.append((factor, Tile(pictures.signed_picture(row, photo.shape), f"eigenface {number}")))
+with equation:
+    show.equation(Tile(photo, "this face"), terms, goes_on=workspace.most_components > TERMS)

@@ -13,11 +13,6 @@ workspace = open_page(
 )
 model, count = models.face_space(workspace), models.kept_count(workspace)
 most, about = model.n_components_, models.about(workspace)
-errors = workspace.work(
-    "Rebuilding every photo",
-    most,
-    lambda _: reconstruction.mean_errors(model, workspace.faces, workspace.split(), workspace.unit),
-)
 left, right = st.columns([5, 2], gap="large")
 
 with left:
@@ -31,6 +26,13 @@ with left:
     with drawing:
         canvas.rebuild(workspace, photo)
 
+    errors = workspace.work(
+        "Rebuilding every photo",
+        most,
+        lambda _: reconstruction.mean_errors(
+            model, workspace.faces, workspace.split(), workspace.unit
+        ),
+    )
     own = workspace.unit * model.reconstruction_errors(photo)
     side, usual = list(errors.items())[-1]
     least = wording.error(own[-1], workspace.unit)

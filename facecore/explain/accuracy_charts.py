@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -76,7 +77,8 @@ def ranks(results: Mapping[str, Scores], people: int) -> Chart:
         name: dict(enumerate(scores.within_rank(min(MOST_RANKS, people)).tolist(), 1))
         for name, scores in results.items()
     }
-    return _curves("ranks", curves, "Nearest people", "Right person among them")
+    chart = _curves("ranks", curves, "Nearest people", "Right person among them")
+    return replace(chart, title="How often the right person is among the nearest")
 
 
 def intervals(results: Mapping[str, Scores]) -> Chart:

@@ -25,9 +25,9 @@ class Detector(Protocol):
         """The exact pose after a closer look, or None if that shows no face."""
 
 
-def detector() -> Detector:
+def detector(*, wait: bool = True) -> Detector:
     """YuNet where its file can be had, and otherwise the built-in detector."""
-    model = YUNET.content()
+    model = YUNET.content(wait=wait)
     return built_in() if model is None else _yunet(model)
 
 

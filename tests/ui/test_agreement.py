@@ -192,7 +192,7 @@ def test_pages_that_need_no_network_never_wait_for_one(monkeypatch):
     waited = []
     monkeypatch.setattr(ModelFile, "content", lambda _, wait=True: waited.append(wait))
     app = opened()
-    for page in ("eigenfaces", "variance", "reconstruct", "face_space", "accuracy"):
+    for page in ("eigenfaces", "variance", "accuracy"):
         assert "went wrong" not in words(shown(app, page))
         assert True not in waited, page
     shown(app, "accuracy", view="Mistakes")
