@@ -3,7 +3,7 @@ BIN := .venv/bin
 YUNET := .models/face_detection_yunet_2023mar.onnx
 SFACE := .models/face_recognition_sface_2021dec_int8bq.onnx
 
-.PHONY: run test bench
+.PHONY: run test test-opencv4 wheels bench
 
 run: .venv/.run
 	$(BIN)/facecore app $(ARGS)
@@ -13,6 +13,14 @@ test: .venv/.dev $(YUNET) $(SFACE)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest $(ARGS)
+
+# macOS 14 and older get OpenCV 4. It is put in front of the one in .venv.
+test-opencv4: .venv/.dev $(YUNET) $(SFACE)
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/opencv4 "opencv-contrib-python-headless==4.14.*"
+	PYTHONPATH=$(CURDIR)/.venv/opencv4 $(BIN)/pytest --ignore tests/browser $(ARGS)
+
+wheels: .venv/.dev
+	$(BIN)/python -m scripts.check_wheels
 
 bench: .venv/.dev $(YUNET) $(SFACE)
 	$(BIN)/python -m benchmarks $(ARGS)

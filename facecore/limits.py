@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, fields
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import psutil
 
@@ -12,12 +12,27 @@ MEGABYTE = 2**20
 MEMORY_PER_PHOTO_BYTE = 10  # a crop, with the models that are made from it
 
 
-def machine_memory() -> int:
-    """In bytes, or less where a container says so."""
-    cap = Path("/sys/fs/cgroup/memory.max")
-    text = cap.read_text().strip() if cap.exists() else ""
-    total = psutil.virtual_memory().total
-    return min(int(text), total) if text.isdecimal() else total
+def machine_memory(root: Path = Path("/")) -> int:
+    """In bytes, or less where this process's control group, or one above it, says so."""
+    caps = [psutil.virtual_memory().total]
+    for line in _text(root / "proc/self/cgroup").splitlines():
+        _, controllers, path = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        # Version 1 names its controllers. A container may show only the top of the path.
+        file = "memory.limit_in_bytes" if controllers else "memory.max"
+        group = PurePosixPath(path.lstrip("/"))
+        for folder in group, *group.parents:
+            if (cap := _text(root / "sys/fs/cgroup" / controllers / folder / file)).isdecimal():
+                caps.append(int(cap))
+    return min(caps)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""
 
 
 HALF_THE_MEMORY = machine_memory() // MEGABYTE // 2

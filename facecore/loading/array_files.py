@@ -7,6 +7,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -63,6 +64,8 @@ def _npz(content: bytes) -> Arrays:
 
 
 def _from_matlab(content: bytes) -> bytes:
+    if matlab.is_hdf5(content) and not find_spec("h5py"):
+        raise FacecoreError("MATLAB 7.3 files need h5py. Run pip install h5py, or save with -v7.")
     command = [
         sys.executable,
         "-P",

@@ -55,6 +55,10 @@ def _cells(value: Any) -> Any:
     )
 
 
+def is_hdf5(content: bytes) -> bool:
+    return b"\x89HDF" in (content[:4], content[512:516])
+
+
 def hdf5(content: bytes, most: int) -> Iterator[tuple[str, Any]]:
     """Version 7.3, which stores the axes in reverse."""
     import h5py
@@ -83,7 +87,7 @@ def hdf5(content: bytes, most: int) -> Iterator[tuple[str, Any]]:
 
 if __name__ == "__main__":
     given, packed = sys.stdin.buffer.read(), io.BytesIO()
-    read = hdf5 if b"\x89HDF" in (given[:4], given[512:516]) else classic
+    read = hdf5 if is_hdf5(given) else classic
     found = {name: array for name, array in read(given, int(sys.argv[1])) if array.dtype != object}
     np.savez(packed, **{f"{name} ": array for name, array in found.items()})  # never an argument's
     sys.stdout.buffer.write(packed.getvalue())

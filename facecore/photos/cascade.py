@@ -1,18 +1,17 @@
 """The built-in face detector, on one of OpenCV's own cascades."""
 
 from collections.abc import Iterator
-from importlib.resources import files
 
 import cv2
 
 from facecore.arrays import Pixels
 from facecore.data.face import WIDTH
+from facecore.photos import CASCADE
 from facecore.photos.alignment import Pose, middle, overview, view
 from facecore.photos.faceness import SURELY_A_FACE, SURELY_NONE, distance_of_pose
 from facecore.photos.refinement import NOSE, refined
 from facecore.threads import Pool
 
-CASCADE = str(files("cv2") / "data" / "haarcascade_frontalface_alt2.xml")
 WINDOW = 20  # pixels; the smallest face that the cascade sees
 TILT = 22  # degrees; the cascade itself allows about 12 either way
 # The photo's long side, the tilt, the largest face (0 for any) and the growth from one window to
@@ -30,11 +29,19 @@ SEARCHES = (
 ALLOWANCE = 0.12  # of distance from face space, for each window that agrees in a close-up
 
 
+def _classifier() -> cv2.CascadeClassifier:
+    # Python reads the file, since on Windows OpenCV cannot open a path with an accent in it.
+    storage = cv2.FileStorage(CASCADE.read_text("utf-8"), cv2.FILE_STORAGE_MEMORY)
+    classifier = cv2.CascadeClassifier()
+    classifier.read(storage.getFirstTopLevelNode())
+    return classifier
+
+
 class Cascade:
     name = "built-in"
 
     def __init__(self) -> None:
-        self._classifiers = Pool(lambda: cv2.CascadeClassifier(CASCADE))
+        self._classifiers = Pool(_classifier)
 
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
         for side, degrees, largest, growth in SEARCHES:

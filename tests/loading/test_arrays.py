@@ -49,7 +49,7 @@ def test_the_reference_values(test_data, file, each, first, counts, right):
     assert model.n_components_ == (415 if each == 8 else 399)
     assert model.explained_variance_[0] == pytest.approx(first, rel=1e-5)
     assert (model.components_for(0.9), model.components_for(0.95)) == counts
-    scores = evaluate(faces.at_shape(faces.shape), split, Settings("eigenfaces", 100, 1))
+    scores = evaluate(faces, split, Settings("eigenfaces", 100, 1))
     assert (scores.correct, scores.total) == right
 
 

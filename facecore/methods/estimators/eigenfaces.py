@@ -76,11 +76,13 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def components_for(self, share: float) -> int | None:
         """The fewest components that hold this share of the variance; None if all hold less."""
+        check_is_fitted(self)
         reached = np.cumsum(self.explained_variance_ratio_, dtype=float) >= share - 1e-6
         return int(reached.argmax()) + 1 if reached.any() else None
 
     def reconstruction_errors(self, photo: ArrayLike) -> Floats:
         """Root mean square error of one photo, (pixels,), rebuilt from 0, 1, ... all components."""
+        check_is_fitted(self)
         offset = self._rows(np.reshape(photo, (1, -1)), reset=False)[0] - self.mean_
         weights = self.components_ @ offset
         residual = offset - weights @ self.components_

@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Numbers
+from facecore.errors import FacecoreError
 from facecore.methods import METHODS, Settings, Space
 from facecore.methods.estimators.eigenfaces import DTYPES
 
@@ -23,6 +24,8 @@ class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         """Learn from X, (photos, pixels), and who is in each, (photos,)."""
         settings = Settings(self._method, self.n_components)
         rows, labels = validate_data(self, X, y, dtype=DTYPES)
+        if labels.dtype.kind == "f" and (labels % 1).any():
+            raise FacecoreError("Unknown label type: continuous. Give who is in each photo.")
         self.classes_, person = np.unique(labels, return_inverse=True)
         space = METHODS[self._method].steps.learn(self._features(rows), person, settings)
         self.mean_, self.components_ = space
@@ -35,8 +38,12 @@ class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         return Space(self.mean_, self.components_).project(self._features(rows))
 
     @property
-    def _n_features_out(self) -> int:
+    def n_components_(self) -> int:
         return len(self.components_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
 
     def _features(self, rows: Numbers) -> Numbers:
         return rows

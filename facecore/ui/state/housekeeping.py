@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import logging
 import platform
 import threading
 import time
@@ -53,7 +54,10 @@ def _warm_up() -> None:
 
 
 def _keep_house() -> None:
-    _warm_up()
+    try:
+        _warm_up()
+    except Exception:  # visitors' data must be freed all the same
+        logging.getLogger("facecore").exception("Warming up failed.")
     absent = streamlit_private.AbsentSessions()
     patience = LIMITS.idle_seconds - 3 * SWEEP_SECONDS  # one to notice, to close and to collect
     while absent.server_is_running:

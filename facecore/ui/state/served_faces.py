@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from typing import cast
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,7 +11,8 @@ from facecore.arrays import Progress
 from facecore.data.bundled import bundled
 from facecore.data.dataset import Dataset
 from facecore.errors import FacecoreError
-from facecore.loading.load import load_dataset
+from facecore.loading.load import read_path
+from facecore.photos.cropping import Framing
 from facecore.ui.state.jobs import Job
 
 PATH = os.environ.get("FACECORE_DATASET")
@@ -23,7 +25,12 @@ _job: Job[Dataset | None] | None = None
 
 def _load(progress: Progress) -> Dataset | None:
     try:
-        return load_dataset(PATH, progress=progress)
+        return read_path(
+            str(PATH),
+            framing=cast(Framing, os.environ.get("FACECORE_FRAMING") or "auto"),
+            labels=os.environ.get("FACECORE_LABELS"),
+            progress=progress,
+        ).dataset(os.environ.get("FACECORE_READ_AS"))
     except FacecoreError as error:  # whose message holds paths of the server
         logging.getLogger("facecore").error("The data set did not load: %s", error)
         return None
