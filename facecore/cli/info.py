@@ -39,4 +39,4 @@ def info(dataset: Path | None, source: Source, as_json: bool) -> None:
     for line in filter(None, [*remarks, faces.reading]):
         say(line)
     for reading in readings[1:]:
-        say(f"  or --read-as {reading.key:<12} {reading.title}")
+        say(f"  or --read-as {reading.key}: {reading.title}")

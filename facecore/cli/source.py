@@ -51,6 +51,8 @@ class Source:
         faces = self.dataset(found)
         if found:
             remark(faces.reading)
+            if not faces.named.any():
+                remark("To name people, give each a folder, or add --labels FILE or --read-as one.")
             lines = doubts(found, faces)
             for line in lines[:MOST_REMARKS]:
                 remark(line)
