@@ -1,11 +1,12 @@
 import re
+import shutil
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from facecore import Eigenfaces, holdout
-from scripts.driver import go_to, settle, upload
+from facecore import Eigenfaces, holdout, load_dataset
+from scripts.driver import dashboard, go_to, settle, upload
 from tests.browser.conftest import as_upload
 
 
@@ -14,13 +15,13 @@ def model(faces):
     return Eigenfaces().fit(faces.vectors[holdout(faces).train])
 
 
-def greys(page, description):
+def pixels(page, description):
     read = "c => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]"
-    return np.array(page.get_by_role("img", name=description).evaluate(read))[::4]
+    return np.array(page.get_by_role("img", name=description).evaluate(read)).reshape(-1, 4)
 
 
 def assert_shows(page, description, expected):
-    assert np.abs(greys(page, description) - expected.clip(0, 255).ravel()).max() <= 2
+    assert np.abs(pixels(page, description)[:, 0] - expected.clip(0, 255).ravel()).max() <= 2
 
 
 def test_the_face_follows_a_drag_without_the_server_and_release_shares_the_count(
@@ -115,3 +116,20 @@ def test_the_best_axis_of_the_toy_holds_the_first_components_share(server, visit
     points = faces.images[holdout(faces).train][::3, 37, [36, 55]]
     share = Eigenfaces().fit(points).explained_variance_ratio_[0]
     expect(page.get_by_text(f"holds {share:.1%} of the variance. No axis")).to_be_visible()
+
+
+def test_the_canvas_rebuilds_a_face_in_colour(visitor, photos, tmp_path):
+    for person in (1, 2):
+        (tmp_path / f"person {person}").mkdir()
+        for photo in photos(person, 1, 2, 3, 4):
+            shutil.copy(photo, tmp_path / f"person {person}")
+    faces = load_dataset(tmp_path, colour=True)
+    model = Eigenfaces(3).fit(faces.vectors[holdout(faces).train])
+    with dashboard(str(tmp_path)) as server:
+        page = visitor(f"{server.url}/reconstruct?components=3&face=4")
+        page.get_by_text("In colour").click()
+        expect(page.get_by_text("92x112 in colour")).to_be_visible()
+        settle(page)
+        drawn = pixels(page, "rebuilt from its components")[:, :3].ravel()
+    expected = model.inverse_transform(model.transform(faces.vectors[[3]])).clip(0, 255)
+    assert np.abs(drawn - expected).max() <= 2

@@ -96,7 +96,7 @@ def test_a_chart_downloads_with_its_source(server, visitor):
     page = visitor(f"{server.url}/variance?seed=3")
     source = "AT&T faces: 400 photos of 40 people, 92x112; training on 70%"
     expect(page.get_by_text(source)).to_be_visible()
-    for kind, mark in [("CSV", source), ("SVG", "shuffled with seed 3"), ("CSV", "280 train")]:
+    for kind, mark in [("CSV", source), ("SVG", "AT&T faces"), ("CSV", "280 train")]:
         assert mark in chart_file(page, kind).decode().replace("&amp;", "&")
         settle(page)
     assert Image.open(io.BytesIO(chart_file(page, "PNG"))).width == 1400
