@@ -16,8 +16,8 @@ FIRST_ON_SHEET = 15
 
 workspace = open_page(
     "Eigenfaces",
-    "Each one is a way in which faces differ. The first are about light and hair; later ones, "
-    "details.",
+    "Each one is a way in which faces differ. The first tend to be about light and hair, "
+    "and later ones about details.",
 )
 faces, train, model = workspace.faces, workspace.split().train, models.face_space(workspace)
 shape = workspace.image_shape
@@ -96,9 +96,7 @@ with right:
         files = pictures.basis_files(
             basis.mean, shown, shape, colour=diverging, stem=kind.noun.lower()
         )
-        components.download(
-            f"All {len(shown)} as a zip of PNGs", f"{title.lower()}.zip", lambda: zipped(files)
-        )
+        components.download("All as a zip of PNGs", f"{title.lower()}.zip", lambda: zipped(files))
 
 comparison = controls.expander("Rebuild one face from each basis", "compare")
 if comparison.open:

@@ -35,16 +35,13 @@ with left:
     )
     own = workspace.unit * model.reconstruction_errors(photo)
     side, usual = list(errors.items())[-1]
-    least = wording.error(own[-1], workspace.unit)
+    here, typical, least = (
+        wording.error(error, workspace.unit) for error in (own[count], usual[count], own[-1])
+    )
+    limit = "nothing of it is missing" if float(least) == 0 else f"an error of {least} stays"
     st.markdown(
-        (
-            f"With {wording.counted(most, 'component')}, nothing of it is missing. "
-            if own[-1] < 0.05 * workspace.unit
-            else f"Even with {wording.counted(most, 'component')}, an error of {least} stays. "
-        )
-        + f"With {count}, its **distance from face space** is "
-        f"**{wording.error(own[count], workspace.unit)}**, where that of the {side.lower()} is "
-        f"{wording.error(usual[count], workspace.unit)} on average."
+        f"Its **distance from face space** is that error, **{here}**. The {side.lower()} average "
+        f"{typical}." + f" With {wording.counted(most, 'component')}, {limit}." * (count < most)
     )
 
     strip = st.container()

@@ -1,10 +1,11 @@
 """What the explanation of the method computes: a toy in two dimensions, and a live check."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from facecore.arrays import Floats, Pixels, Shape
+from facecore.arrays import Floats, Pixels
 from facecore.data.dataset import Dataset
 from facecore.data.splits import SplitPlan
 from facecore.explain.wording import error_digits
@@ -63,11 +64,9 @@ def digits(unit: float) -> str:
     return ".0f" if unit >= 0.5 else error_digits(unit)
 
 
-def from_data_set(
-    path: str | None, shape: Shape | None, faces: Dataset, plan: SplitPlan, photo: int
-) -> str:
-    """The program's opening, for a set that `load_dataset` can read."""
-    source = [repr(path)] * bool(path) + [f"shape={shape}"] * bool(shape)
+def from_data_set(source: Mapping[str, object], faces: Dataset, plan: SplitPlan, photo: int) -> str:
+    """The program's opening, for a set that `load_dataset` reads with the arguments in `source`."""
+    arguments = ", ".join(f"{name}={value!r}" for name, value in source.items() if value)
     if plan.odd_even:
         split = "odd_and_even(faces)"
     elif plan.is_own(faces):
@@ -76,7 +75,7 @@ def from_data_set(
         amount = f"per_person={plan.per_person}" if plan.per_person else plan.ratio
         split = f"holdout(faces, {amount}{f', seed={plan.seed}' * (plan.seed is not None)})"
     return f"""\
-faces = facecore.load_dataset({", ".join(source)})
+faces = facecore.load_dataset({arguments})
 train = facecore.{split}.train
 rows, names, photo = faces.vectors[train], faces.labels[train], faces.vectors[{photo}]"""
 

@@ -80,8 +80,10 @@ def trial(result: Trial, rate: float) -> str:
     strangers, members = result.rates()
     return (
         f"With the people left out in turn and a threshold meant for {100 * rate:g}%, "
-        f"**{strangers:.1%}** of {counted(len(result.impostor), 'photo')} of strangers got a name, "
-        f"and **{members:.1%}** of {len(result.genuine):,} of members got the right one."
+        f"**{strangers:.1%}** of the strangers' {counted(len(result.impostor), 'photo')} got a "
+        f"name, "
+        f"and **{members:.1%}** of the members' {counted(len(result.genuine), 'test photo')} got "
+        f"the right one."
     )
 
 

@@ -16,6 +16,12 @@ from facecore.photos.cropping import Framing
 from facecore.ui.state.jobs import Job
 
 PATH = os.environ.get("FACECORE_DATASET")
+# How the host asked for it to be read, as `load_dataset` names those options.
+OPTIONS = {
+    name: value
+    for name in ("framing", "labels", "read_as")
+    if (value := os.environ.get(f"FACECORE_{name.upper()}"))
+}
 NAME = "Served" if PATH else "AT&T"
 ALL, SERVED, MINE = "All faces", f"{NAME} only", "Mine only"
 
@@ -27,10 +33,10 @@ def _load(progress: Progress) -> Dataset | None:
     try:
         return read_path(
             str(PATH),
-            framing=cast(Framing, os.environ.get("FACECORE_FRAMING") or "auto"),
-            labels=os.environ.get("FACECORE_LABELS"),
+            framing=cast(Framing, OPTIONS.get("framing", "auto")),
+            labels=OPTIONS.get("labels"),
             progress=progress,
-        ).dataset(os.environ.get("FACECORE_READ_AS"))
+        ).dataset(OPTIONS.get("read_as"))
     except FacecoreError as error:  # whose message holds paths of the server
         logging.getLogger("facecore").error("The data set did not load: %s", error)
         return None

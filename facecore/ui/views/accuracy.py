@@ -283,10 +283,10 @@ def _first_people(study: Study, settings: Settings) -> tuple[Trial, str]:
     controls.text("Threshold", "threshold", width=170, placeholder=f"{calibrated:g}")
     accepts, rejects, wrong = door.errors(threshold)
     return door.trial(threshold), (
-        f"With the first {counted(count, 'person', 'people')} as members and a threshold of "
-        f"{threshold:g}, there are **{counted(accepts, 'false accept')}** among "
-        f"{len(door.strangers):,} photos of strangers, and **{counted(rejects, 'false reject')}** "
-        f"among {len(door.members):,} of members. Accepted, but nearest to somebody else: "
+        f"With {counted(count, 'member')} and a threshold of {threshold:g}, the strangers' "
+        f"{counted(len(door.strangers), 'photo')} gave **{counted(accepts, 'false accept')}**, and "
+        f"the members' {counted(len(door.members), 'test photo')} gave "
+        f"**{counted(rejects, 'false reject')}**. Accepted, but nearest to somebody else: "
         f"{wrong:,}."
     )
 

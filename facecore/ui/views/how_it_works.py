@@ -270,9 +270,11 @@ def code(workspace: Workspace, pick: Pick) -> None:
         components.download("faces.npz", "faces.npz", lambda: _arrays(workspace, pick))
         opening = walkthrough.FROM_ARRAYS
     else:
-        path = "path/to/photos" if served_faces.PATH else None
-        shape = workspace.selection.size
-        opening = walkthrough.from_data_set(path, shape, faces, workspace.plan, pick.photo)
+        # The server's own paths are not for visitors.
+        source: dict[str, object] = {"path": "path/to/photos"} if served_faces.PATH else {}
+        source |= served_faces.OPTIONS | {"shape": workspace.selection.size}
+        source |= {"labels": "path/to/labels"} if "labels" in source else {}
+        opening = walkthrough.from_data_set(source, faces, workspace.plan, pick.photo)
     count, standardize = models.kept_count(workspace), workspace.standardize
     st.code(walkthrough.program(opening, count, standardize, workspace.unit), wrap_lines=True)
 
