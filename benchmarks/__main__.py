@@ -15,7 +15,9 @@ TABLES = {
     "crowd": ("hosting.md", "crowd"),
     "detection": ("photos.md", "intake"),
     "accuracy": ("recognition.md", "accuracy"),
-    "strangers": ("recognition.md", "accuracy"),
+    "named": ("recognition.md", "named"),
+    "strangers": ("recognition.md", "strangers"),
+    "grouping": ("recognition.md", "grouping"),
 }
 
 if __name__ == "__main__":

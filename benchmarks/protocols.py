@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -37,10 +38,12 @@ def att() -> Dataset:
     return load_dataset(folder("att_faces"))
 
 
+@cache
 def georgia_tech(detector: str) -> Dataset:
     return _load("georgia_tech", lambda person: sorted(person.glob("*.jpg")), detector)
 
 
+@cache
 def yale_b() -> Dataset:
     """From the most frontal light to light from behind."""
 
@@ -54,6 +57,7 @@ def yale_b() -> Dataset:
     return _load("yale_b", photos, "built-in")
 
 
+@cache
 def lfw() -> Dataset:
     """The first ten photos of everybody who has ten."""
 
@@ -62,6 +66,11 @@ def lfw() -> Dataset:
         return photos[:10] if len(photos) >= 10 else []
 
     return _load("lfw", first_ten, "YuNet")
+
+
+@cache
+def whole_lfw() -> Dataset:
+    return _load("lfw", lambda person: sorted(person.glob("*.jpg")), "YuNet")
 
 
 def part(faces: Dataset, development: bool) -> Dataset:

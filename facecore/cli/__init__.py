@@ -2,7 +2,11 @@
 
 import click
 
+<<<<<<< HEAD
 from facecore.cli import evaluate, identify, info, launcher, pictures, report, train
+=======
+from facecore.cli import evaluate, group, identify, info, launcher, pictures, train
+>>>>>>> 153172e (Group a pile of photos into likely people, and identify whole folders)
 from facecore.cli.terminal import Commands
 
 
@@ -14,6 +18,7 @@ from facecore.cli.terminal import Commands
         evaluate.evaluate,
         train.train,
         identify.identify,
+        group.group,
         pictures.eigenfaces,
         pictures.reconstruct,
         report.report,

@@ -59,6 +59,7 @@ class Method:
     features: int | None = None  # how many it maps; None for the working image's pixels
     carried: int = 0  # how many more it compares as they are
     exact_pca: bool = False  # its space is the PCA of the photos alone, so that fits can share one
+    together: float | None = None  # the mean distance within which faces are grouped as one
     file: ModelFile | None = None  # the pretrained network that it needs
 
     @property
@@ -106,6 +107,7 @@ METHODS = {
         module="local",
         margins=(1.0, 0.85),
         features=EDGES,
+        together=0.25,
     ),
     "network": Method(
         "Network",
@@ -115,6 +117,7 @@ METHODS = {
         settings=(),
         features=0,
         carried=EMBEDDING,
+        together=0.6,
         file=SFACE,
     ),
     "hybrid": Method(

@@ -7,7 +7,7 @@ from facecore.methods import METHODS, Settings, Space, local, network
 from facecore.methods.features import Seen
 
 CARRIED = METHODS["network"].carried
-CLEAR_WEIGHT, POOR_WEIGHT = 0.05, 0.5  # of local features, at a poorness of 0 and of 1
+WEIGHT = 0.25  # of local features, for a poor photo. For a clear one it is 0.
 
 
 def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
@@ -27,5 +27,4 @@ def distances(queries: Floats, points: Floats, settings: Settings) -> Floats:
     by_network = network.distances(queries[:, -CARRIED:], points[:, -CARRIED:], settings)
     by_edges = local.distances(queries[:, :-CARRIED], points[:, :-CARRIED], settings)
     poorness = np.maximum(queries[:, -1:], points[:, -1].mean())
-    weight = CLEAR_WEIGHT + (POOR_WEIGHT - CLEAR_WEIGHT) * poorness
-    return by_network + weight * (by_edges - by_edges.min(axis=1, keepdims=True))
+    return by_network + WEIGHT * poorness * (by_edges - by_edges.min(axis=1, keepdims=True))

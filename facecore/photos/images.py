@@ -40,6 +40,10 @@ _TO_UPRIGHT = {
 }
 
 
+class NotAPhotoError(FacecoreError):
+    """The file is of another kind, and not just a damaged photo."""
+
+
 class Photo(NamedTuple):
     pixels: Pixels  # (height, width), grey and upright
     scale: float = 1.0  # pixels of the upright original for each of ours
@@ -64,7 +68,7 @@ def read_photo(source: Source, name: str | None = None) -> Photo:
     try:
         return decode(source)
     except FacecoreError as error:
-        raise FacecoreError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
 
 
 def decode(source: Source) -> Photo:
@@ -83,7 +87,7 @@ def decode(source: Source) -> Photo:
         LIMITS.check("megapixels", math.inf, "The picture")
         raise
     except UnidentifiedImageError:
-        raise FacecoreError(
+        raise NotAPhotoError(
             "It is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, PGM, GIF, TIFF or BMP."
         ) from None
     except IsADirectoryError:

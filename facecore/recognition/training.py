@@ -44,6 +44,8 @@ class Training:
     def _space_from_names(self) -> Space:
         """Photos without a name teach nothing, since any two of them may be one person."""
         named = self.faces.named
+        if self.method.features == 0:  # it has nothing to learn, so it needs no company
+            return self.method.steps.learn(self.features, np.arange(len(named)), self.settings)
         enough = named.any() or len(self.reference.labels)
         rows, labels = self.with_reference(named if enough else ~named)
         return self.method.steps.learn(rows, numbered(labels)[1], self.settings)

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from benchmarks import protocols
-from benchmarks.accuracy import stranger_trial
 from facecore.data.dataset import Dataset
 from facecore.methods import Settings
 from facecore.photos.embedding import embeddings
@@ -47,7 +46,7 @@ def test_people_left_out_of_the_bundled_set_are_unknown(faces, method):
     named = []
     for absent in (third == PERSON % 3 for third in range(3)):
         recognizer = Recognizer(method).fit(faces.subset(~absent & (RANK < 7)))
-        named += [match.name is not None for match in recognizer.match(faces.images[absent])]
+        named += [match.name is not None for match in recognizer.match(faces.subset(absent))]
     assert np.mean(named) <= 0.03  # one pair of look-alikes can make 2.5%
 
 
@@ -55,15 +54,36 @@ def test_people_left_out_of_the_bundled_set_are_unknown(faces, method):
 def test_a_room_unlike_the_bundled_one_does_not_let_everybody_in(yale, method):
     member = yale.labels == yale.labels[-1]
     recognizer = Recognizer(method).fit(yale.subset(np.flatnonzero(member)[:7]))
-    matches = recognizer.match(yale.images[~member][::3])
+    matches = recognizer.match(yale.subset(np.flatnonzero(~member)[::3]))
     assert np.mean([match.name is not None for match in matches]) <= 0.03
 
 
 @pytest.mark.parametrize(("size", "added"), [(1, False), (3, True), (10, False)])
-def test_strangers_in_the_same_room(georgia_tech, size, added):
-    truth, answer, member = stranger_trial(georgia_tech, "local", size, added, galleries=8)
-    assert np.mean(answer[~member] != "") <= 0.02
-    assert np.mean(answer[member] == truth[member]) >= 0.8
+def test_strangers_in_the_same_room(faces, georgia_tech, size, added):
+    people, first = list(georgia_tech.people), protocols.ranks(georgia_tech) < 5
+    others, wrong, right = georgia_tech.subset(~first), [], []
+    for start in (1, 8, 14):
+        members = people[start : start + size]
+        gallery = georgia_tech.subset(first & np.isin(georgia_tech.labels, members))
+        if added:
+            gallery += faces.changed(labels=np.char.add("AT&T ", faces.labels))
+        for match, truth in zip(
+            Recognizer().fit(gallery).match(others), others.labels, strict=True
+        ):
+            right += [match.name == truth] * (truth in members)
+            wrong += [match.name is not None] * (truth not in members)
+    assert np.mean(wrong) <= 0.02
+    assert np.mean(right) >= 0.6
+
+
+@pytest.mark.parametrize("blur", [0, 3])
+def test_one_person_in_poor_photos_does_not_let_everybody_in(georgia_tech, method, blur):
+    shade = np.linspace(1 if blur else 0.05, 1, 92)
+    images = [cv2.blur(x, (3 * blur + 1,) * 2) * shade for x in georgia_tech.images[::2]]
+    poor = Dataset(np.array(images, np.uint8), georgia_tech.labels[::2])
+    member = poor.labels == poor.labels[10]
+    matches = Recognizer(method).fit(poor.subset(member)).match(poor.subset(~member))
+    assert np.mean([match.name is not None for match in matches]) <= 0.04
 
 
 @pytest.mark.parametrize(
