@@ -78,11 +78,11 @@ def _cells(method: str, source: str, kind: str, development: bool) -> Iterator[C
     for people, galleries in GALLERIES.items():
         for photos in PHOTOS_EACH[kind == "burst" :]:
             able = names[counts > (1 if kind == "burst" else photos)]
-            if len(able) < people or len(names) < people + 3:
+            if len(able) < 0.8 * people or len(names) < people + 3:
                 continue
             random = np.random.default_rng([people, photos])
             able = able[:40] if kind == "burst" else able  # since their frames have to be made
-            drawn = [random.choice(able, people, replace=False) for _ in range(galleries)]
+            drawn = [random.permutation(able)[:people] for _ in range(galleries)]
             trials = [_trial(method, faces, chosen, photos, kind, random) for chosen in drawn]
             yield Cell(kind, source, people, photos, *map(list, zip(*trials, strict=True)))
 

@@ -2,11 +2,7 @@
 
 import click
 
-<<<<<<< HEAD
-from facecore.cli import evaluate, identify, info, launcher, pictures, report, train
-=======
-from facecore.cli import evaluate, group, identify, info, launcher, pictures, train
->>>>>>> 153172e (Group a pile of photos into likely people, and identify whole folders)
+from facecore.cli import evaluate, group, identify, info, launcher, pictures, report, train
 from facecore.cli.terminal import Commands
 
 

@@ -6,16 +6,17 @@ from functools import cache
 import cv2
 import numpy as np
 
-from facecore.arrays import Floats, Progress, silent
+from facecore.arrays import Floats, Pixels, Progress, silent
 from facecore.data.face import Face
 from facecore.linalg.neighbors import unit_rows
-from facecore.photos.alignment import Pose, covering_zoom, middle
+from facecore.photos.alignment import Pose, aligned, covering_zoom, middle
 from facecore.photos.downloads import SFACE
-from facecore.photos.framing import framed
+from facecore.photos.framing import pose_of
 from facecore.threads import Pool, in_parallel
 
 SIZE = 128
 SHAPE = (112, 112)
+HIGHLIGHT, MIDTONE = 210, 0.35  # the least that a picture's brightest level and its face's mean get
 # Where the network expects the eyes and the corners of the mouth, and the frame that follows.
 LANDMARKS = np.array([38.29 + 51.70j, 73.53 + 51.50j, 41.55 + 92.37j, 70.73 + 92.20j])
 _POSE = Pose.from_landmarks(LANDMARKS - middle(SHAPE))
@@ -38,13 +39,29 @@ def raw_embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats
         networks = _networks(SFACE.required())
 
         def measure(face: Face) -> None:
-            picture = framed(face, FRAME, SHAPE, colour=True)
+            picture = _as_in_training(face)
             with networks.borrowed() as network:
                 network.setInput(cv2.dnn.blobFromImage(picture), "data")
                 face.measured["embedding"] = network.forward()[0].copy()
 
         in_parallel(measure, new, progress)
     return np.array([face.measured["embedding"] for face in faces], np.float32).reshape(-1, SIZE)
+
+
+def _as_in_training(face: Face) -> Pixels:
+    """What a tight crop lacks is black. Any other padding makes all such faces look alike."""
+    bordered = np.pad(face.levels(colour=True), ((1, 1), (1, 1), (0, 0)))
+    centre, step = pose_of(face).moved(*FRAME)
+    return _brightened(aligned(bordered, Pose(centre + 1 + 1j, step), SHAPE))
+
+
+def _brightened(picture: Pixels) -> Pixels:
+    """A dark photo with more exposure, and then its shadows lifted. Others stay as they are."""
+    face = picture[30:100:2, 30:82:2]
+    levels = (np.arange(256) / 255 * max(HIGHLIGHT / max(picture[::4, ::4].max(), 1), 1)).clip(0, 1)
+    mean = np.clip(levels[face].mean(), 0.02, MIDTONE)
+    curve = 255 * levels ** (np.log(MIDTONE) / np.log(mean))
+    return np.asarray(cv2.LUT(picture, curve.round().astype(np.uint8)), np.uint8)
 
 
 @cache

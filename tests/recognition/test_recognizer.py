@@ -169,8 +169,8 @@ def test_evaluate_scores_the_model_that_fit_builds(faces, method, photos):
 
 
 def test_the_network_sees_each_photo_once(faces, yunet, monkeypatch):
-    runs = []
-    monkeypatch.setattr(embedding, "framed", lambda *a, **k: runs.append(1) or framed(*a, **k))
+    runs, prepared = [], embedding._as_in_training
+    monkeypatch.setattr(embedding, "_as_in_training", lambda x: runs.append(x) or prepared(x))
     first, second = (Dataset(faces.images[i : i + 4, :, ::-1], [i] * 4) for i in (0, 10))
     for people in (faces, faces + first, faces + first + second):
         Recognizer().fit(people)
