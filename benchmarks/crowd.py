@@ -23,6 +23,7 @@ AT_ONCE, VISITS = 30, 210
 THINKING_SECONDS = 3.0  # on average, between two actions
 PATIENCE_SECONDS = 120
 PAGES = ("variance", "eigenfaces", "reconstruct", "face_space", "accuracy", "how_it_works", "")
+DOOR = "Drop photos, folders or archives, named or not"
 FAULTS = (b"Something went wrong", b'role="alert"')
 
 
@@ -94,9 +95,8 @@ def visit(url: str, number: int) -> tuple[list[float], int, bool, bool]:
     with tab(url, number) as browser:
         browser.run("")
         browser.run("people")
-        typed = WidgetState(id=browser.widgets["Name"], string_value=name)
-        files = {f"{name}{photo.name}": photo.read_bytes() for photo in photos[:5]}
-        browser.run("people", typed, browser.upload("Photos of this person", files))
+        files = {f"{name}/{photo.name}": photo.read_bytes() for photo in photos[:5]}
+        browser.run("people", browser.upload(DOOR, files))
         browser.run("identify")
         query = browser.upload("Your own photos", {f"{name}new.jpg": photos[5].read_bytes()})
         right = f">{name}</h2>".encode() in browser.run("identify", query)

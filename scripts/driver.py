@@ -17,6 +17,10 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 ROOT = Path(__file__).parents[1]
 FACECORE = (sys.executable, "-m", "facecore")
 PATIENCE_MILLISECONDS = 120_000
+CHROMIUM_OPTIONS = [
+    *("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"),
+    "--host-resolver-rules=MAP faces.test 127.0.0.1",  # this machine, under a shared server's name
+]
 
 expect.set_options(timeout=30_000)
 
@@ -74,9 +78,8 @@ def chromium_path() -> str | None:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=camera)
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_OPTIONS)
 
 
 def settle(page: Page) -> None:
@@ -121,9 +124,31 @@ def upload(page: Page, files: Any) -> None:
     settle(page)
 
 
-def add_person(page: Page, name: str, files: Any) -> None:
-    field = page.get_by_role("textbox", name="Name", exact=True)
+def saved(page: Page) -> None:
+    """Wait until the browser has stored every change, and the server knows it."""
+    settle(page)
+    page.wait_for_function("facecoreStore.idle", timeout=PATIENCE_MILLISECONDS)
+    settle(page)
+
+
+def name_group(page: Page, name: str) -> None:
+    """Name the first group on the People page."""
+    field = page.get_by_role("textbox", name="Name", exact=True).first.element_handle()
     field.fill(name)
     field.press("Enter")
+    page.wait_for_function("field => !field.isConnected", arg=field)
+    saved(page)
+
+
+def choose(page: Page, menu: str, option: str) -> None:
+    page.get_by_role("combobox", name=menu).click()
+    page.get_by_role("option", name=option).click()
     settle(page)
+
+
+def add_person(page: Page, name: str, files: Any) -> None:
     upload(page, files)
+    choose(page, "Read them as", "All one person")
+    if (add := page.get_by_role("button", name="Add them")).count():
+        add.click()
+    name_group(page, name)

@@ -15,7 +15,7 @@ from facecore.ui import sidebar
 from facecore.ui.state import browser_store, housekeeping, streamlit_private
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.views import report
-from facecore.ui.widgets import components, show, uploads
+from facecore.ui.widgets import components, keeping, show, uploads
 from facecore.ui.workspace import Workspace
 
 
@@ -70,7 +70,6 @@ def run() -> None:
     entry = next(entry for entry in PAGES if entry.title == page.title)
     if visitor.page != page.title:
         streamlit_private.free_uploads()
-        visitor.before_edit = None
     visitor.page = page.title
 
     with (storage := st.container()):
@@ -80,7 +79,12 @@ def run() -> None:
     with _guard(visitor):
         uploads.finish(visitor, status)
         with storage:
-            browser_store.keep()
+            ready = browser_store.keep()
+        if not ready:
+            keeping.loading()
+            return
+        with storage:
+            keeping.news(visitor)
         workspace = sidebar.draw(visitor, status, entry.needs)
         _draw(page, workspace)
         with st.sidebar:

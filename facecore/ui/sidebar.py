@@ -11,11 +11,11 @@ from facecore.data.dataset import check_shape
 from facecore.data.splits import DEFAULT_RATIO, SplitPlan
 from facecore.explain.wording import counted
 from facecore.methods.eigen import DEFAULT_COMPONENTS
-from facecore.ui.state import housekeeping, served_faces, streamlit_private
+from facecore.ui.state import served_faces
 from facecore.ui.state.served_faces import ALL, MINE, SERVED
 from facecore.ui.state.view import within
 from facecore.ui.state.visitor import Visitor
-from facecore.ui.widgets import controls
+from facecore.ui.widgets import controls, keeping
 from facecore.ui.workspace import Selection, Workspace
 
 OWN_SIZE = "Their own"
@@ -37,8 +37,7 @@ def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
         components = st.container()
         split = st.expander("Training and test photos")
         preparation = st.expander("Preparation")
-        if visitor.people or visitor.queries:
-            forget_button("sidebar")
+        keeping.sidebar_controls(visitor)
 
     mine = None if choice == SERVED else visitor.people
     if choice == MINE and not mine:
@@ -58,19 +57,6 @@ def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
     with components:
         count = _components(needs.least_components, workspace.most_components)
     return replace(workspace, components=count)
-
-
-def forget_button(key: str) -> None:
-    st.button("Forget my photos", icon=":material/delete:", key=f"forget {key}", on_click=_forget)
-
-
-def _forget() -> None:
-    Visitor.current().forget()
-    streamlit_private.free_uploads()
-    housekeeping.collect_soon()
-    for key in [key for key in st.session_state if str(key).startswith("private")]:
-        del st.session_state[key]
-    controls.view().drop("faces")
 
 
 def _plan(has_own_split: bool) -> SplitPlan:

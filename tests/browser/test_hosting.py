@@ -6,7 +6,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from scripts.driver import ROOT, add_person, dashboard, free_port, go_to, listening
+from scripts.driver import ROOT, add_person, dashboard, free_port, go_to, listening, upload
 from tests.conftest import require
 from tests.samples import crop_file
 
@@ -56,7 +56,7 @@ def test_uploads_stop_at_the_hosts_limit(visitor, photos):
     with dashboard(environment={"FACECORE_MAX_VISITOR_PHOTOS": "3"}) as server:
         page = visitor(f"{server.url}/people")
         add_person(page, "Bo", photos(2, 1, 2))
-        add_person(page, "Ann", photos(1, 1, 2))
+        upload(page, photos(1, 1, 2))
         expect(page.get_by_role("alert")).to_contain_text("FACECORE_MAX_VISITOR_PHOTOS")
         expect(page.get_by_text("1 person, 2 photos")).to_be_visible()
         with page.expect_response(lambda response: response.status == 413) as refusal:

@@ -12,17 +12,10 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from scripts.driver import add_person, dashboard, go_to, settle, upload
-from tests.browser.conftest import as_upload, downloaded
+from tests.browser.conftest import as_upload, downloaded, forget, in_storage
 
 PAGES = ["Overview", "Eigenfaces", "Reconstruct", "Face space", "Identify", "Accuracy", "People"]
 HOSTILE = "=![x](/pixel.png) <img src=/pixel.png> <a href='/x'>www.x.test</a> ../*b*"
-STORED = """async () => {
-    const result = request => new Promise(r => request.onsuccess = () => r(request.result));
-    const database = await result(indexedDB.open('facecore'));
-    const store = database.transaction('people').objectStore('people');
-    const records = await result(store.getAll());
-    return [sessionStorage['facecore.people'], ...records.map(r => new TextDecoder().decode(r))];
-}"""
 
 
 class Observed:
@@ -89,17 +82,20 @@ def test_two_visitors_never_meet_and_forgetting_frees_everything(observed, visit
         assert not url.startswith(f"{observed.url}/media/")
     assert observed.holders("marker~1-name")
     assert observed.lets_go_of("marker~1-metadata")
-    ticket, record = first.evaluate(STORED)
-    assert ticket
-    assert "marker~1" not in record
+    keys, records = in_storage(first)
+    assert keys
+    assert any(records)
+    assert "marker~1" not in "".join(records)
 
-    # Files that still wait for a name are forgotten too.
-    first.locator("input[type=file]").set_input_files(tagged(photos(1, 6)[0], "marker~1"))
-    expect(first.get_by_text("Type the person's name")).to_be_visible()
-    first.get_by_role("button", name="Forget my photos").last.click()
+    # So are faces that are selected, that wait for a name, or that only Undo still holds.
+    upload(first, tagged(photos(4, 6)[0], "marker~1"))
+    first.get_by_role("button", name="Remove", exact=True).click()
+    settle(first)
+    first.get_by_alt_text("Face in").first.click()
+    forget(first)
     expect(first.get_by_text("Nobody here yet")).to_be_visible()
     assert observed.lets_go_of("marker~1")
-    assert first.evaluate(STORED) == [None]
+    assert in_storage(first) == ([], [])
     expect(second.get_by_text("marker~2-name", exact=True)).to_be_visible()
     assert "marker~" not in (observed.folder / "log").read_text()
     assert not [path for path in (observed.folder / "temporary").rglob("*") if path.is_file()]

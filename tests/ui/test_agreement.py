@@ -109,7 +109,7 @@ def test_every_method_scores_on_the_page_as_on_the_command_line(faces, yunet, tm
 def test_fourteen_uploads_at_300x300_give_the_commands_eigenfaces(test_data, tmp_path, saved):
     photos = tmp_path / "photos"
     photos.mkdir()
-    app = shown(opened(), "people", source="Archive")
+    app = shown(opened(), "people")
     for number in range(1, 15):
         content = (test_data / f"georgia_tech/s{number:02}/01.jpg").read_bytes()
         (photos / f"{number}.jpg").write_bytes(content)
@@ -192,7 +192,7 @@ def test_pages_that_need_no_network_never_wait_for_one(monkeypatch):
     waited = []
     monkeypatch.setattr(ModelFile, "content", lambda _, wait=True: waited.append(wait))
     app = opened()
-    for page in ("eigenfaces", "variance", "accuracy"):
+    for page in ("eigenfaces", "variance", "accuracy", "reconstruct", "face_space", "people"):
         assert "went wrong" not in words(shown(app, page))
         assert True not in waited, page
     shown(app, "accuracy", view="Mistakes")

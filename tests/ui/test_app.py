@@ -1,22 +1,18 @@
 """The pages without a browser, on every kind of data set."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 import streamlit as st
-from hypothesis import given, strategies
 from PIL import Image
 from streamlit.testing.v1 import AppTest
 
-from facecore import Dataset, FacecoreError, load_dataset
+from facecore import Dataset, load_dataset
 from facecore.explain.bases import BASES
 from facecore.explain.reconstruction import SUBJECTS
-from facecore.limits import Limits
 from facecore.methods import METHODS
-from facecore.ui.state import backup, cache, visitor
+from facecore.ui.state import cache
 from facecore.ui.state.cache import PUBLIC, Cache
 from facecore.ui.views import accuracy, how_it_works
 from tests.samples import crop_file
@@ -151,18 +147,6 @@ def test_a_fault_shows_and_logs_nothing_private(faces, monkeypatch, caplog):
     assert "Secret" not in caplog.text
 
 
-@pytest.mark.parametrize(("limit", "value"), [("visitor_photos", 12), ("memory_megabytes", 0)])
-def test_a_visitor_is_refused_past_a_limit_and_keeps_what_they_had(
-    faces, monkeypatch, limit, value
-):
-    guest = visitor.Visitor()
-    guest.add(faces.subset(range(10)))
-    monkeypatch.setattr(visitor, "LIMITS", Limits(**{limit: value}))
-    with pytest.raises(FacecoreError, match=f"FACECORE_MAX_{limit.upper()}"):
-        guest.add(faces.subset(range(10, 20)))
-    assert len(guest.people) == 10
-
-
 def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
     monkeypatch.setattr(cache, "BASE_BUDGET", 2_500_000)
     monkeypatch.setattr(cache, "MEMORY_PER_PHOTO_BYTE", 0)
@@ -171,30 +155,3 @@ def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
         for _ in range(2):
             owner.get(key, lambda: np.zeros(1_000_000, np.uint8))
     assert (list(first._entries), list(second._entries)) == (["a"], ["c"])
-
-
-def test_a_backup_comes_back_whole(faces):
-    people = Dataset(faces.images[:3], ["李雷", "=Bo", "a/b"], ["1.jpg", "é.png", "3"])
-    assert backup.unseal(*backup.seal(people)).digest == people.digest
-
-
-def test_a_backup_of_format_1_opens():
-    plain = b'{"format": 1, "labels": ["Bo"], "files": ["1.jpg"]}\n' + bytes([7]) * 10304
-    assert backup._masked(bytes(4), "key").hex() == "17fa993d"
-    people = backup.unseal("key", backup._masked(plain, "key"))
-    assert (people.people, people.images.mean()) == ({"Bo": 1}, 7)
-
-
-@given(
-    strategies.recursive(
-        strategies.none() | strategies.integers(0, 2) | strategies.text(max_size=3),
-        lambda inner: strategies.lists(inner, max_size=2),
-        max_leaves=3,
-    ),
-    strategies.sampled_from([0, 5, 10304, 20608]),
-)
-def test_any_backup_gives_people_or_our_error(labels, size):
-    header = json.dumps({"format": 1, "labels": labels, "files": labels}).encode()
-    with suppress(FacecoreError):
-        people = backup.unseal("key", backup._masked(header + b"\n" + bytes(size), "key"))
-        assert len(people) == size / 10304

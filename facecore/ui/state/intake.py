@@ -1,85 +1,150 @@
-"""From a visitor's uploaded files to their crops. It runs as a job, so it draws nothing."""
+"""From uploaded files to entries of the album. It runs as a job, so it draws nothing."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import NamedTuple
 
-from streamlit.typing import UploadedFile
-
-from facecore.arrays import Progress
-from facecore.errors import FacecoreError
-from facecore.explain.wording import counted
-from facecore.loading.load import load_files
-from facecore.loading.naming import clean_name
-from facecore.photos.cropping import Framing, find_faces
-from facecore.photos.images import Photo, read_photo, resized
-from facecore.ui.state import served_faces
-from facecore.ui.state.visitor import Query, Visitor
-
-PREVIEW_SIDE = 640
-MOST_MANUAL_CROPS = 10
-
-Files = Sequence[UploadedFile]
-
-
-def read_queries(visitor: Visitor, files: Files, framing: Framing, progress: Progress) -> None:
-    """These photos replace the last ones, unless none of them can be read."""
-    queries = []
-    for file in files:
-        queries.append(_query(file, framing))
-        progress(len(queries), len(files))
-    unread = sum(bool(query.error) for query in queries)
-    kept = [query for query in visitor.queries if not query.error] if unread == len(files) else []
-    visitor.set_queries(kept + queries)
-    found = f"Found {counted(sum(len(query.faces) for query in queries), 'face')}."
-    visitor.toasts.append(found + f" {counted(unread, 'file')} could not be read." * bool(unread))
+from facecore.arrays import Progress, silent
+from facecore.data.face import Face
+from facecore.loading.likeness import right_faces
+from facecore.loading.load import read_files
+from facecore.loading.photo_set import NO_FACE, FoundPhoto, PhotoSet
+from facecore.photos.cropping import Framing
+from facecore.photos.images import Photo
+from facecore.recognition.grouping import group
+from facecore.ui.state import room
+from facecore.ui.state.album import Album, Edit, Entry, new_id
+from facecore.ui.state.previews import MOST_PREVIEWS, Preview
+from facecore.ui.state.queries import Files, told_apart
 
 
-def add_people(
-    visitor: Visitor, files: Files, framing: Framing, person: str | None, progress: Progress
-) -> None:
-    """Add the files as photos of `person`, or without one, of whom their folders and names say."""
-    visitor.skipped = ()
-    if person is not None and visitor.people:
-        person = next(
-            (name for name in visitor.people.people if name.casefold() == person.casefold()), person
+class Filing(NamedTuple):
+    found: PhotoSet  # with the reading that was used
+    ids: list[str]
+    edit: Edit | None  # None if all was there already
+
+
+@dataclass(eq=False)
+class Upload:
+    """What some files held. It is kept until the next, so that it can be read another way."""
+
+    found: PhotoSet  # with the reading that is proposed
+    previews: dict[str, Preview]
+    filings: list[Filing] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, files: Files, framing: Framing, progress: Progress) -> "Upload":
+        upload = cls._read(told_apart(files), framing, progress, every_face=False)
+        found = upload.found
+        # The search for small faces is slow, and only photos without names need it.
+        if upload.previews and (found.close or not any(found.readings[0].names)):
+            upload = cls._read(told_apart(files), framing, progress, every_face=True)
+        faces = (face for photo in upload.found.photos for face in photo.faces)
+        room.admit([*upload.previews.values(), *faces])
+        return upload
+
+    @classmethod
+    def _read(
+        cls, files: Files, framing: Framing, progress: Progress, every_face: bool
+    ) -> "Upload":
+        previews: dict[str, Preview] = {}
+        plain, others = count(), count()
+
+        def seen(path: str, photo: Photo, faces: tuple[Face, ...]) -> None:
+            is_crop = bool(faces) and (faces[0].ready_made or faces[0] is photo.stored)
+            if not is_crop and next(plain if len(faces) == 1 else others) < MOST_PREVIEWS:
+                previews[path] = Preview.of(photo)
+
+        found = read_files(
+            files, framing=framing, every_face=every_face, progress=progress, seen=seen
         )
+        return cls(found, previews)
 
-    def offer_manual_crops(faceless: Files) -> None:
-        if person is not None:
-            queries = [_query(file, framing, person) for file in faceless[:MOST_MANUAL_CROPS]]
-            visitor.set_queries(visitor.queries + [q for q in queries if q.preview and not q.faces])
+    def filed(self, album: Album) -> Filing | None:
+        """The filing in force. Undo brings back the one before."""
+        standing = {id(edit) for edit in (None, *album.edits)}
+        return next((one for one in reversed(self.filings) if id(one.edit) in standing), None)
 
-    try:
-        faces = load_files(
-            [(file.name, file) for file in files], person=person, framing=framing, progress=progress
-        )
-    except FacecoreError:
-        waiting = len(visitor.queries)
-        offer_manual_crops(files)
-        if len(visitor.queries) - waiting == len(files):  # the offers say it all
-            return
-        raise
-    added = visitor.add(faces)
-    visitor.skipped, known = faces.skipped, len(faces) - added
-    visitor.toasts.append(
-        f"Added {counted(added, 'photo')}." + f" {known:,} were here already." * bool(known)
-    )
-    faceless = {entry.file for entry in faces.skipped if entry.person is not None}
-    offer_manual_crops([file for file in files if file.name in faceless])
-    if person is None:
-        visitor.view.set("faces", served_faces.MINE)
+    def meets_a_first_set(self, album: Album) -> bool:
+        return is_a_set(self.found) and any(entry.face for entry in album.entries.values())
+
+    def file(self, album: Album, progress: Progress, *, alone: bool = False) -> tuple[int, int]:
+        """Add it in the proposed reading, in place of its last filing or, `alone`, of everything.
+
+        Gives how many faces it brought, and how many of those were new.
+        """
+        last, revision = self.filed(album), album.revision
+        old = set(album.entries if alone else last.ids if last else ())
+        entries = _entries(self.found, album, old)
+        entries = [e if e.face else replace(e, preview=self.previews.get(e.file)) for e in entries]
+        ids = album.add(grouped(entries, album, old, progress), instead_of=old)
+        edit = album.edits[-1] if album.revision != revision else None
+        self.filings.append(Filing(self.found, ids, edit))
+        return sum(bool(entry.face) for entry in entries), len(album.faces(ids))
 
 
-def _query(file: UploadedFile, framing: Framing, person: str | None = None) -> Query:
-    name = clean_name(file.name)
-    try:
-        photo = read_photo(file.getvalue(), name)
-    except FacecoreError as error:
-        return Query(name, error=str(error))
-    faces = tuple(find_faces(photo, framing=framing))
-    return Query(name, faces, None if len(faces) == 1 else _preview(photo), person=person)
+def is_a_set(found: PhotoSet) -> bool:
+    return len({*found.readings[0].names} - {None}) > 1
 
 
-def _preview(photo: Photo) -> Photo:
-    shrink = max(max(photo.pixels.shape) / PREVIEW_SIDE, 1)
-    height, width = (max(round(side / shrink), 1) for side in photo.pixels.shape)
-    return Photo(resized(photo.pixels, (height, width)), photo.scale * shrink)
+def grouped(
+    entries: Sequence[Entry], album: Album, going: Collection[str] = (), progress: Progress = silent
+) -> list[Entry]:
+    """Each face without a name in a group. The album's groups may grow, but never change."""
+    new = [i for i, entry in enumerate(entries) if entry.face and not (entry.person or entry.group)]
+    old = [e for key, e in album.entries.items() if e.face and e.group and key not in going]
+    result, pool = list(entries), [*(entries[i] for i in new), *old]
+    for members in (
+        group([entry.face for entry in pool if entry.face], progress=progress) if new else ()
+    ):
+        joined = Counter(pool[i].group for i in members if i >= len(new)).most_common(1)
+        name = joined[0][0] if joined else new_id()
+        for index in (new[i] for i in members if i < len(new)):
+            result[index] = replace(result[index], group=name)
+    return result
+
+
+def _entries(found: PhotoSet, album: Album, going: Collection[str]) -> list[Entry]:
+    """As the command reads them, and with every face of a photo that has no name."""
+    reading = found.readings[0]
+    if any(photo.faces for photo in found.photos):
+        faces = found.dataset()
+        entries = Entry.all_in(faces)
+        entries += [
+            Entry(s.file, None) for s in faces.skipped if s.reason == NO_FACE and not s.person
+        ]
+    else:
+        named = zip(found.photos, reading.names, strict=True)
+        entries = [Entry(photo.file, None, name or "") for photo, name in named]
+
+    chosen = zip(found.photos, found.choices, strict=True)
+    crowded = {face: pair for pair in chosen if len(pair[0].faces) > 1 for face in pair[0].faces}
+    known = {name.casefold(): ids for name, ids in album.people().items()}
+    result, provisional = [], is_a_set(found)
+    for entry in entries:
+        if entry.face is None or entry.face not in crowded:
+            result.append(entry)
+        elif entry.person:
+            theirs = album.faces(
+                k for k in known.get(entry.person.casefold(), ()) if k not in going
+            )
+            result.append(_right_face(entry, *crowded[entry.face], theirs, provisional))
+        else:
+            result += [replace(entry, face=face) for face in crowded[entry.face][0].faces]
+    if reading.kind == "one":  # whom the visitor names, as any group
+        together = new_id()
+        return [replace(entry, person="", group=together) for entry in result]
+    return result
+
+
+def _right_face(
+    entry: Entry, photo: FoundPhoto, choice: int | None, theirs: Sequence[Face], provisional: bool
+) -> Entry:
+    """Where it is unclear, the visitor is asked. Meanwhile a set has the command's choice."""
+    if theirs and (surer := right_faces([photo.faces], theirs)[0]) is not None:
+        choice = surer
+    if choice is None:
+        return replace(entry, face=entry.face if provisional else None, candidates=photo.faces)
+    return replace(entry, face=photo.faces[choice])

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
-from facecore.ui.state import visitor
+from facecore.ui.state import room
 
 
 def came_through_history() -> bool:
@@ -63,7 +63,7 @@ def bound_uploads() -> None:
         try:
             count = len(manager.file_storage.get(session_id, ())) + 1
             LIMITS.check("visitor_photos", count, "The number of files")
-            visitor.check_room(manager._total_bytes + len(file.data))
+            room.check_room(manager._total_bytes + len(file.data))
         except FacecoreError as error:
             raise HTTPException(413, str(error)) from None
         add_file(session_id, file)

@@ -38,10 +38,10 @@ def mend_streamlit() -> None:
     _PAGE(key="page", height=0)
 
 
-def download(label: str, file_name: str, build: Callable[[], bytes]) -> None:
+def download(label: str, file_name: str, build: Callable[[], bytes], key: str = "") -> None:
     """A download button. Streamlit's own would serve the file to anyone who has its address."""
     with st.container(width="content", gap=None):
-        if st.button(label, icon=":material/download:", key=f"download {file_name}"):
+        if st.button(label, icon=":material/download:", key=f"download {file_name}{key}"):
             _save(file_name, build())
 
 

@@ -14,7 +14,7 @@ from facecore.arrays import Pixels
 from facecore.data.face import as_bytes
 from facecore.explain import chart, pictures
 from facecore.explain.wording import number
-from facecore.photos.images import Photo, png_bytes
+from facecore.photos.images import png_bytes
 from facecore.ui import models
 from facecore.ui.workspace import Workspace
 
@@ -102,23 +102,6 @@ def contact_sheet(rows: Iterable[tuple[str, Sequence[Tile]]], columns: int) -> N
             f"{escape(name)}</div>{grid(row, columns, 0, 92, gap=4)}</div>"
             for name, row in rows
         )
-    )
-
-
-def boxed(photo: Photo, boxes: Iterable[tuple[Sequence[int], str]], alt: str) -> None:
-    """A photo with a labelled box on each face. Boxes are in the original's pixels."""
-    height, width = (side * photo.scale / 100 for side in photo.pixels.shape)
-    marks = "".join(
-        f'<div style="position:absolute;left:{x / width:.1f}%;top:{y / height:.1f}%;'
-        f'width:{w / width:.1f}%;height:{h / height:.1f}%;border:2px solid {WARM}">'
-        f'<span style="position:absolute;left:-2px;bottom:0;padding:0 .25rem;background:{WARM};'
-        f'color:#000;font-size:.8rem;white-space:nowrap">{escape(label)}</span></div>'
-        for (x, y, w, h), label in boxes
-    )
-    st.html(
-        f'<div style="position:relative;overflow:hidden;max-width:{340 * width / height:.0f}px">'
-        f'<img src="{uri(photo.pixels, exact=False)}" alt="{escape(alt)}" style="{_PICTURE}">'
-        f"{marks}</div>"
     )
 
 
