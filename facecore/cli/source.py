@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -72,8 +71,11 @@ class Source:
             return None
         with progress_bar("Finding the faces") as progress:
             found = read_path(path, framing=self.framing, labels=self.labels, progress=progress)
-        with suppress(*[FacecoreError] * bool(known)):  # a key for one set need not fit the other
+        try:
             found = found.read_as(self.read_as)
+        except FacecoreError:
+            if not known:  # the training set's key need not fit the test set
+                raise
         found = found.naming(known)
         return _settled(found) if found.close else found
 

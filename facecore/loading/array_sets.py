@@ -1,48 +1,25 @@
-"""Array files as a set: which array holds the faces, and which their labels."""
+"""Array files as a set: which arrays hold the faces, and in which layout."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from facecore.arrays import Numbers
-from facecore.data.dataset import Skipped, check_shape, label_text
+from facecore.data.dataset import Skipped, check_shape
 from facecore.data.face import BYTE_SPAN, Face
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
 from facecore.loading.array_files import FEWEST_PIXELS, arrays_in
+from facecore.loading.array_labels import Variable, label_readings
 from facecore.loading.array_layouts import MOST_ROUGHNESS, Layout, layouts
-from facecore.loading.labels import name_in
-from facecore.loading.naming import clean_name, is_test
 from facecore.loading.photo_set import FoundPhoto, PhotoSet
 from facecore.loading.readings import Reading
 
 MOST_TRIED = 4  # arrays, from the largest down
-MOST_LABELLINGS = 12
 OTHER_LAYOUTS = 4
 CLOSE = 0.001  # in a layout's faults
-LONGEST_RUN = 100  # photos of one person in a row
-
-Names = tuple[str | None, ...]
-
-
-class Variable(NamedTuple):
-    file: str
-    name: str
-    array: Numbers
-
-    def __str__(self) -> str:
-        file = self.file.rpartition("/")[2]
-        return clean_name(f"{self.name} in {file}" if self.name else file)
-
-    @property
-    def test(self) -> bool | None:
-        """As in X_test, trainX and Xtrain."""
-        words = re.findall(r"[A-Z]?[a-z]+", f"{self.name} {self.file}")
-        roles = (is_test(part) for word in words for part in (word, word[1:], word[:-1]))
-        return next((role for role in roles if role is not None), None)
 
 
 def array_set(
@@ -58,15 +35,8 @@ def array_set(
             continue
         if not arrays:
             unread.append(Skipped(file, "It is empty, or holds no array of numbers."))
-        kinds = {
-            n: np.squeeze(a) if len(a.shape) != 3 or len(a) > 1 else a for n, a in arrays.items()
-        }
-        variables += [Variable(file, n, a) for n, a in kinds.items() if a.dtype.kind in "buifSU"]
-    large = [
-        v
-        for v in variables
-        if v.array.ndim > 1 and v.array.size >= FEWEST_PIXELS and v.array.dtype.kind in "uif"
-    ]
+        variables += [Variable(file, name, array.squeeze()) for name, array in arrays.items()]
+    large = [v for v in variables if v.numeric and v.array.size >= FEWEST_PIXELS]
     large.sort(key=lambda v: (-v.array.size, -v.array.ndim))
     for main in large[:MOST_TRIED]:
         if not np.isfinite(main.array).all():
@@ -99,12 +69,10 @@ class _Arrays(NamedTuple):
 
     def relaid(self, key: str) -> PhotoSet | None:
         """In the best layout that has every part of the key, or from the array of that name."""
-        for number, (_, layout) in enumerate(self.layouts):
-            if layout.key == key or (
-                key not in {x.key for _, x in self.layouts}
-                and {*key.split("-")} <= {*layout.key.split("-")}
-            ):
-                return replace(self.laid_out(number), close=False)
+        keys = [layout.key for _, layout in self.layouts]
+        if fitting := [other for other in keys if {*key.split("-")} <= {*other.split("-")}]:
+            number = keys.index(key if key in keys else fitting[0])
+            return replace(self.laid_out(number), close=False)
         for other in self.large:
             if other.name == key and (found := layouts(other.array)):
                 return self._replace(main=other, layouts=found).laid_out(0)
@@ -132,15 +100,9 @@ class _Arrays(NamedTuple):
         ]
         doubt = " They do not look like faces." * (faults > MOST_ROUGHNESS + 0.1)
         framing = f"{' and '.join(map(str, parts[:3]))}: {len(photos):,} {layout.phrase}.{doubt}"
-        readings = list(self._labellings(layout, parts, rows))[:MOST_LABELLINGS]
-        found = PhotoSet.of(
-            photos,
-            (*self.skipped, *unused),
-            readings or _runs(len(photos)),
-            self.title,
-            framing,
-            True,
-        )
+        readings = label_readings(self.variables, layout, parts)
+        skipped = (*self.skipped, *unused)
+        found = PhotoSet.of(photos, skipped, readings, self.title, framing, ready_made=True)
         others = [pair for pair in self.layouts if pair[1] != layout]
         # The other ways up of this shape, then the next shapes.
         shown = (
@@ -154,103 +116,10 @@ class _Arrays(NamedTuple):
 
     def _parts(self, layout: Layout) -> list[Variable]:
         """Arrays of equal faces belong together: the parts of a split, or one for each person."""
-        equal = [
-            v for v in self.variables if v.array.dtype.kind in "uif" and layout.photo_axes(v.array)
-        ]
+        equal = [v for v in self.variables if v.numeric and layout.photo_axes(v.array)]
         if self.main.test is not None:
             return sorted((v for v in equal if v.test is not None), key=lambda v: bool(v.test))
         return equal if len(equal) > 2 else [self.main]
-
-    def _labellings(
-        self, layout: Layout, parts: list[Variable], rows: list[Numbers]
-    ) -> Iterator[Reading]:
-        each = [list(self._labels(layout, *pair)) for pair in zip(parts, rows, strict=True)]
-        trained = [found for found, part in zip(each, parts, strict=True) if not part.test]
-        for number in range(min(map(len, trained or each))):
-            # A test part may come without labels.
-            chosen = [
-                found[number] if found[number:] else ("", (None,) * len(own))
-                for found, own in zip(each, rows, strict=True)
-            ]
-            source = " and ".join(dict.fromkeys(source for source, _ in chosen[:3] if source))
-            names = tuple(name for _, names in chosen for name in names)
-            yield Reading(
-                f"labels-{number + 1}" if number else "labels", "labels", source, names, 0.95
-            )
-        if len(parts) > 2 and parts[0].test is None:
-            stems = [
-                clean_name(part.name or part.file.rpartition("/")[2].rpartition(".")[0])
-                for part in parts
-            ]
-            names = tuple(stem for stem, own in zip(stems, rows, strict=True) for _ in own)
-            yield Reading("arrays", "labels", "the arrays' names", names, 0.5)
-
-    def _labels(self, layout: Layout, part: Variable, rows: Numbers) -> Iterator[tuple[str, Names]]:
-        """Everything that gives one label for each of a part's faces, and where it is."""
-        count = len(rows)
-        if layout.label:
-            yield (
-                f"each face's {layout.label} value",
-                _names(rows[:, 0 if layout.label == "first" else -1]),
-            )
-        for other in self.variables:
-            array = other.array
-            if array.ndim == 2 and count in array.shape and array.dtype.kind in "buif":
-                array = array if len(array) == count else array.T
-                if ((array != 0).sum(axis=1) == 1).all():  # one-hot
-                    array = array.argmax(axis=1)
-            if (
-                array.dtype.kind == "U"
-                and array.shape == (count + 1,)
-                and (array[0] == "0" or array[0] not in array[1:])
-            ):
-                array = array[1:]  # a heading
-            if array.shape != (count,) or (
-                other.test is not None and part.test is not None and other.test != part.test
-            ):
-                continue
-            names = self._spelt_out(_names(array))
-            # Row numbers and measurements are no labels.
-            measured = array.dtype.kind == "f" and (np.nan_to_num(array) % 1).any()
-            if not measured and (
-                len({*names}) < count or not all(str(n).isdecimal() for n in names)
-            ):
-                yield str(other), names
-        axes = layout.photo_axes(part.array) or ()
-        for axis, places in enumerate(np.indices(axes) if len(axes) > 1 else ()):
-            yield (
-                f"axis {axis + 1 + len(layout.pixel_axes) * (not layout.photos_first)} of {part}",
-                _names(places.ravel() + 1),
-            )
-
-    def _spelt_out(self, names: Names) -> Names:
-        """Numbers, replaced from a list of as many names, such as scikit-learn's `target_names`."""
-        numbers = {*names}
-        for array in (v.array for v in self.variables if v.array.dtype.kind in "SU"):
-            for start in (0, 1) if array.shape == (len(numbers),) else ():
-                spelt = {str(n): name for n, name in enumerate(_names(array), start)}
-                if spelt.keys() == numbers and len({*spelt.values()}) == len(spelt):
-                    return tuple(spelt[str(name)] for name in names)
-        return names
-
-
-def _names(values: Numbers) -> Names:
-    return tuple(name_in(label_text(value)) for value in values.tolist())
-
-
-def _runs(count: int) -> list[Reading]:
-    """Without labels, each person's photos may still stand together. That is only ever offered."""
-    return [
-        Reading(
-            f"each-{n}",
-            "labels",
-            f"the order, {n} photos each",
-            _names(np.arange(count) // n + 1),
-            -1.5,
-        )
-        for n in range(2, min(count // 2, LONGEST_RUN) + 1)
-        if count % n == 0
-    ][:MOST_LABELLINGS]
 
 
 def _with_span(images: Numbers) -> tuple[Numbers, tuple[float, float]]:

@@ -10,6 +10,7 @@ from facecore.loading.naming import clean_name, is_test, stem_of
 from facecore.loading.readings import Reading
 
 MOST_COLUMNS = 50
+ODDS = 0.95  # a little above those of folders
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "unknown"}
 
 Table = tuple[str, list[list[str]]]  # a file's path, and its rows
@@ -28,7 +29,7 @@ def label_readings(
 
     What is of no use in them is added to `skipped`.
     """
-    index = _Index(paths)
+    index = _Index(paths if tables else ())
     merged: list[tuple[list[str], list[str], dict[int, list[str]], set[int]]] = []
     for file, rows in tables:
         header, listed, absent = _listing(rows, index, file.rpartition("/")[0])
@@ -75,7 +76,7 @@ def label_readings(
                 "labels",
                 where + " and ".join(files[:3]),
                 names,
-                0.95 + 0.05 * in_words if len({*names} - {None}) > 1 else 0.5,
+                ODDS + 0.05 * in_words if len({*names} - {None}) > 1 else ODDS / 2,
                 tuple(photo in tested for photo in range(len(paths))),
             )
             number += 1

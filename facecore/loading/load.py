@@ -18,7 +18,8 @@ from facecore.limits import MEGABYTE
 from facecore.loading import array_files, tables
 from facecore.loading.array_sets import array_set
 from facecore.loading.labels import Table, label_readings
-from facecore.loading.naming import clean_name, held_out, natural_key, path_readings, stem_of
+from facecore.loading.naming import clean_name, held_out, natural_key, stem_of
+from facecore.loading.path_readings import path_readings
 from facecore.loading.photo_set import NO_FACE as NO_FACE
 from facecore.loading.photo_set import FoundPhoto, PhotoSet, nothing_usable
 from facecore.loading.readings import Reading
@@ -118,7 +119,8 @@ def read_path(
                 f"{labels} does not fit the set. It needs a column of the photos' files, or for "
                 f"an array one label for each of the {len(found.photos):,} faces."
             )
-        return found if keys[0] == found.readings[0].key else found.read_as(keys[0])
+        if keys[0] != found.readings[0].key:
+            return found.read_as(keys[0])
     return found
 
 

@@ -120,6 +120,18 @@ def test_matlab_cells_structs_and_axes(tmp_path):
     assert_is_the_set(load_dataset(tmp_path / "new.mat"))
 
 
+def test_a_list_of_names_and_a_file_for_each_person(tmp_path):
+    names = np.array(["Ann", "Bo", "Cy", "Di", "Ed", "Flo"])
+    path = saved(
+        tmp_path, "npz", data=BY_ROWS, images=IMAGES, target=LABELS - 1, target_names=names
+    )
+    assert_is_the_set(load_dataset(path), labels=names[LABELS - 1])
+    path.unlink()
+    for name, images in zip(names, np.split(IMAGES, 6), strict=True):
+        np.save(tmp_path / name, images)
+    assert_is_the_set(load_dataset(tmp_path), labels=names[LABELS - 1])
+
+
 def test_arrays_for_training_and_testing_are_a_split(tmp_path):
     parts = {
         "Xtest": BY_ROWS[1::2],

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from facecore.data.bundled import bundled
 from facecore.data.face import Face
-from facecore.loading.naming import LONGEST_NAME, clean_name, folder_name, held_out, path_readings
+from facecore.loading.naming import LONGEST_NAME, clean_name, folder_name, held_out
+from facecore.loading.path_readings import path_readings
 from facecore.loading.photo_set import FoundPhoto, PhotoSet
 
 LAYOUTS = {
@@ -54,6 +55,7 @@ LAYOUTS = {
     "Ann1.jpg|Ann2.jpg|Ann3.jpg": "Ann|Ann|Ann",
     "people/Ann/beach1.jpg|people/Ann/beach2.jpg|people/Ann/office1.jpg": "Ann|Ann|Ann",
     "known/Ann/1.jpg|known/Ann/2.jpg|unknown/a.jpg|unknown/b.jpg": "Ann|Ann|a|b",
+    "known_people/Ann.jpg|known_people/Bo.jpg|unknown_pictures/a_1.jpg": "Ann|Bo|a_1",
     "class/1.jpg|class/2.jpg|class/3.jpg|class/4.jpg|class/5.jpg": "1|2|3|4|5",
     "Ann_2.jpg|ann (2).jpg|Ann2.jpg|2_Ann.jpg|Ann_smile.jpg|Ann_2024-01-31.jpg": "Ann|" * 5 + "Ann",
     "old.zip/Ann_1.jpg|new.zip/Ann/2.jpg": "Ann|Ann",

@@ -1,0 +1,128 @@
+"""The labels of an array's faces: everything that gives one name for each is a reading."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+
+from facecore.arrays import Numbers
+from facecore.data.dataset import label_text
+from facecore.loading.array_layouts import Layout
+from facecore.loading.labels import ODDS, name_in
+from facecore.loading.naming import clean_name, is_test
+from facecore.loading.readings import Reading
+
+MOST_READINGS = 12
+LONGEST_RUN = 100  # photos of one person in a row
+
+Names = tuple[str | None, ...]
+
+
+class Variable(NamedTuple):
+    file: str
+    name: str
+    array: Numbers
+
+    def __str__(self) -> str:
+        file = self.file.rpartition("/")[2]
+        return clean_name(f"{self.name} in {file}" if self.name else file)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether it could hold faces."""
+        return self.array.ndim > 1 and self.array.dtype.kind in "uif"
+
+    @property
+    def test(self) -> bool | None:
+        """As in X_test, trainX and Xtrain."""
+        words = re.findall(r"[A-Z]?[a-z]+", f"{self.name} {self.file}")
+        roles = (is_test(part) for word in words for part in (word, word[1:], word[:-1]))
+        return next((role for role in roles if role is not None), None)
+
+
+def label_readings(
+    variables: Sequence[Variable], layout: Layout, parts: Sequence[Variable]
+) -> list[Reading]:
+    """For the faces of `parts`, one after the other. A test part may come without labels."""
+    counts = [len(layout.rows(part.array)) for part in parts]
+    each = [list(_labels(variables, layout, part)) for part in parts]
+    trained = [found for found, part in zip(each, parts, strict=True) if not part.test]
+    readings = []
+    for n in range(min(MOST_READINGS, *map(len, trained or each))):
+        pairs = zip(each, counts, strict=True)
+        chosen = [found[n] if n < len(found) else ("", (None,) * count) for found, count in pairs]
+        source = " and ".join(dict.fromkeys(source for source, _ in chosen[:3] if source))
+        names = tuple(name for _, names in chosen for name in names)
+        readings.append(
+            Reading(f"labels-{n + 1}" if n else "labels", "labels", source, names, ODDS)
+        )
+    if len(parts) > 2 and parts[0].test is None:
+        names = _names(
+            np.repeat([part.name or PurePosixPath(part.file).stem for part in parts], counts)
+        )
+        readings.append(Reading("arrays", "labels", "the arrays' names", names, ODDS / 2))
+    return readings or list(_runs(sum(counts)))[:MOST_READINGS]
+
+
+def _labels(
+    variables: Sequence[Variable], layout: Layout, part: Variable
+) -> Iterator[tuple[str, Names]]:
+    rows = layout.rows(part.array)
+    if layout.label:
+        column = rows[:, 0 if layout.label == "first" else -1]
+        yield f"each face's {layout.label} value", _names(column)
+    for other in variables:
+        same_part = None in (other.test, part.test) or other.test == part.test
+        if same_part and (names := _one_each(other.array, len(rows))):
+            yield str(other), _spelt_out(names, variables)
+    if len(axes := layout.photo_axes(part.array) or ()) > 1:
+        first = 1 if layout.photos_first else 1 + len(layout.pixel_axes)
+        for axis, places in enumerate(np.indices(axes), first):
+            yield f"axis {axis} of {part}", _names(places.ravel() + 1)
+
+
+def _one_each(array: Numbers, count: int) -> Names | None:
+    """The array as so many labels, if it is that."""
+    kind = array.dtype.kind
+    if kind in "buif" and array.ndim == 2 and count in array.shape:
+        array = array if len(array) == count else array.T
+        if ((array != 0).sum(axis=1) == 1).all():  # one-hot
+            return _names(array.argmax(axis=1))
+    if (
+        kind == "U"
+        and array.shape == (count + 1,)
+        and (array[0] == "0" or array[0] not in array[1:])
+    ):
+        array = array[1:]  # under a heading, which pandas may have numbered
+    if kind not in "buifSU" or array.shape != (count,):
+        return None
+    if kind == "f" and (np.nan_to_num(array) % 1).any():  # measurements
+        return None
+    names = _names(array)
+    row_numbers = len({*names}) == count and all(str(name).isdecimal() for name in names)
+    return None if row_numbers else names
+
+
+def _spelt_out(names: Names, variables: Sequence[Variable]) -> Names:
+    """Numbers, replaced from a list of as many names, such as scikit-learn's `target_names`."""
+    numbers = {*names}
+    for array in (v.array for v in variables if v.array.dtype.kind in "SU"):
+        for start in (0, 1) if array.shape == (len(numbers),) else ():
+            spelt = {str(n): name for n, name in enumerate(_names(array), start)}
+            if spelt.keys() == numbers and len({*spelt.values()}) == len(spelt):
+                return tuple(spelt[str(name)] for name in names)
+    return names
+
+
+def _names(values: Numbers) -> Names:
+    return tuple(name_in(label_text(value)) for value in values.tolist())
+
+
+def _runs(count: int) -> Iterator[Reading]:
+    """Without labels, each person's photos may still stand together. That is only ever offered."""
+    for n in range(2, min(count // 2, LONGEST_RUN) + 1):
+        if count % n == 0:
+            names = _names(np.arange(count) // n + 1)
+            yield Reading(f"each-{n}", "labels", f"the order, {n} photos each", names, -2)
