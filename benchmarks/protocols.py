@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
-import pandas as pd
 
 from facecore.data.dataset import Dataset
+from facecore.linalg import lda
 from facecore.loading.load import load_dataset, load_files
 
 ROOT = Path(__file__).parents[1]
@@ -80,7 +80,7 @@ def part(faces: Dataset, development: bool) -> Dataset:
 
 def ranks(faces: Dataset) -> np.ndarray:
     """How many photos of the same person come before each."""
-    return pd.Series(faces.labels).groupby(faces.labels).cumcount().to_numpy()
+    return lda.ranks(np.unique(faces.labels, return_inverse=True)[1])
 
 
 def folder(name: str) -> Path:

@@ -6,41 +6,41 @@ python -m scripts.fit_margins [METHOD]...
 
 import sys
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, starmap
 
 import numpy as np
 
 from benchmarks.protocols import using
 from benchmarks.strangers import Cell, grid
-from facecore.methods import METHODS
+from facecore.methods import METHODS, Margins
 from facecore.recognition.calibration import DEFAULT_RATE
 from facecore.recognition.reference_people import ENOUGH_PEOPLE
 
 # The manual promises at most 2% in any cell with the network, and 4% without. Other people will
 # differ from these, so the margins keep some way below that.
 WORST_WITH_NETWORK, WORST_WITHOUT = 0.014, 0.025
-CHOICES = np.arange(0.3, 1.5, 0.01).round(2).tolist()
+FACTORS = np.arange(0.1, 2, 0.005)
+MARGINS = np.arange(0.4, 1.5, 0.01).round(2).tolist()
+TENFOLDS = np.arange(0.7, 1.01, 0.02).round(2).tolist()
 
 
-def best_margins(
-    cells: Sequence[Cell], used: tuple[float, float], worst: float
-) -> tuple[float, float]:
-    """The pair that names most members, while no cell is over `worst` nor the mean over 1%."""
-    standing_in = [max(1 - cell.people / ENOUGH_PEOPLE, 0) for cell in cells]
-    # For each cell, the shares of strangers and of members who are named at each margin.
-    curves = [
-        np.transpose([cell.named(margin / np.interp(share, (0, 1), used)) for margin in CHOICES])
-        for cell, share in zip(cells, standing_in, strict=True)
-    ]
-    large = np.equal(standing_in, 0)
+def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
+    """Those that name most members, with no cell over `worst`, nor large galleries over 1%."""
+    standing_in = np.array([max(1 - cell.people / ENOUGH_PEOPLE, 0) for cell in cells])
+    photos, large = np.array([cell.photos for cell in cells]), standing_in == 0
+    applied = used.factor(standing_in, photos)
+    # (cells, factors, 2): the shares of strangers and of members who are named at each factor
+    curves = np.array(
+        [[cell.named(x) for x in FACTORS / now] for cell, now in zip(cells, applied, strict=True)]
+    )
 
-    def members_named(margins: tuple[float, float]) -> float:
-        places = np.searchsorted(CHOICES, np.interp(standing_in, (0, 1), margins) - 1e-9)
-        strangers, members = np.transpose([x[:, i] for x, i in zip(curves, places, strict=True)])
+    def members_named(margins: Margins) -> float:
+        places = np.searchsorted(FACTORS, margins.factor(standing_in, photos))
+        strangers, members = curves[np.arange(len(cells)), places].T
         allowed = strangers.max() <= worst and strangers[large].mean() <= DEFAULT_RATE
         return members[large].mean() + members[~large].mean() if allowed else -1
 
-    return max(product(CHOICES, CHOICES), key=members_named)
+    return max(starmap(Margins, product(MARGINS, MARGINS, TENFOLDS)), key=members_named)
 
 
 def main() -> None:

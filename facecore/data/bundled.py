@@ -21,6 +21,8 @@ def bundled() -> Dataset:
     faces = Dataset(images, [name for name, _ in photos], [f"{name}/{n}.pgm" for name, n in photos])
     # Measured beforehand, so that nobody waits for 400 runs of the network.
     with (files("facecore.data") / "att_measures.npy").open("rb") as file:
-        for face, row in zip(faces.faces, np.load(file), strict=True):
-            face.measured.update(pose=row["pose"].tolist(), embedding=row["embedding"])
+        for index, (face, row) in enumerate(zip(faces.faces, np.load(file), strict=True)):
+            face.measured.update(
+                pose=row["pose"].tolist(), embedding=row["embedding"], original=index
+            )
     return faces

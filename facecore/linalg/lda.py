@@ -18,6 +18,13 @@ def person_means(rows: Floats, person: Indices) -> Floats:
     return np.stack([rows[group].mean(axis=0, dtype=dtype) for group in groups])
 
 
+def ranks(person: Indices) -> Indices:
+    """How many photos of the same person come before each."""
+    order = np.argsort(person, kind="stable")
+    rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
+    return rank[order.argsort()]
+
+
 def discriminant_axes(means: Floats, variations: Floats, count: int | None = None) -> Floats:
     """Up to `count` axes along which people differ and their own photos do not, best first.
 

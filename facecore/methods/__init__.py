@@ -7,7 +7,7 @@ The modules are imported when first used, so that reading the table costs nothin
 from dataclasses import dataclass, field
 from importlib import import_module
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -45,15 +45,29 @@ class Steps(Protocol):
         """Between projected faces, (queries, points)."""
 
 
+class Margins(NamedTuple):
+    """How near real strangers come, over how near calibration sees them come.
+
+    `scripts.fit_margins` finds them.
+    """
+
+    own: float  # where the gallery's own people are left out
+    standing_in: float  # where reference people stand in, for people of one photo each
+    tenfold: float  # what becomes of that with ten times the photos, which bring a mean nearer all
+
+    def factor(self, standing_in: Any, photos: Any) -> Any:
+        """For a gallery with this share of reference people, and up to so many photos each."""
+        other = self.standing_in * self.tenfold ** np.log10(photos)
+        return (1 - standing_in) * self.own + standing_in * other
+
+
 @dataclass(frozen=True)
 class Method:
     title: str
     summary: str
     module: str
-    # How near real strangers come, over how near calibration sees them come: where it leaves out
-    # the gallery's own people, and where reference people stand in. `scripts.fit_margins` finds
-    # them. A method that is never more lenient than another names that one instead.
-    margins: tuple[float, float] | str
+    # A method that is never more lenient than another names that one, and takes its threshold.
+    margins: Margins | str
     # With "n_neighbors" the nearest photos vote. Without, the person with the nearest mean wins.
     settings: tuple[str, ...] = ("n_components",)
     features: int | None = None  # how many it maps; None for the working image's pixels
@@ -91,7 +105,7 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margins=(0.9, 0.7),
+        margins=Margins(0.9, 0.7, 1),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
         exact_pca=True,
     ),
@@ -99,13 +113,13 @@ METHODS = {
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margins=(1.1, 0.8),
+        margins=Margins(1.1, 0.8, 1),
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margins=(1.0, 0.85),
+        margins=Margins(1.0, 0.85, 1),
         features=EDGES,
         together=0.25,
     ),
@@ -113,7 +127,7 @@ METHODS = {
         "Network",
         "Compares what a neural network, SFace, has learned to see in many other people's photos.",
         module="network",
-        margins=(1.0, 1.0),
+        margins=Margins(1.0, 1.0, 1),
         settings=(),
         features=0,
         carried=EMBEDDING,

@@ -3,11 +3,14 @@
 import numpy as np
 
 from facecore.arrays import Floats, Indices, Progress, silent
+from facecore.linalg.lda import ranks
 from facecore.methods import METHODS, Settings, Space, local, network
 from facecore.methods.features import Seen
 
 CARRIED = METHODS["network"].carried
 WEIGHT = 0.25  # of local features, for a poor photo. For a clear one it is 0.
+# As mere advisers, local features learn from a sample, so that a large gallery is quick to change.
+MOST_PEOPLE, MOST_PHOTOS = 150, 900
 
 
 def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
@@ -16,7 +19,11 @@ def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
 
 
 def learn(features: Floats, person: Indices, settings: Settings) -> Space:
-    return local.learn(features[:, :-CARRIED], person, settings)
+    counts = np.bincount(person)
+    taught = np.argsort(-counts, kind="stable")[:MOST_PEOPLE]
+    chosen = np.isin(person, taught) & (ranks(person) < MOST_PHOTOS / len(taught))
+    renumbered = np.unique(person[chosen], return_inverse=True)[1]
+    return local.learn(features[chosen, :-CARRIED], renumbered, settings)
 
 
 def distances(queries: Floats, points: Floats, settings: Settings) -> Floats:

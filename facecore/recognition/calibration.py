@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Progress, silent
+from facecore.arrays import Floats, Progress, silent
 from facecore.errors import FacecoreError
+from facecore.linalg.lda import ranks
 from facecore.methods import Settings
 from facecore.recognition.gallery import enrol, numbered
 from facecore.recognition.training import Training
@@ -26,6 +27,7 @@ IMPOSSIBLE = 1e-5  # the rate below which a stranger is taken for a member under
 class Sightings(NamedTuple):
     distances: Floats  # of strangers' photos from the nearest person, ascending
     standing_in: float  # the share of the people who were bundled ones, standing in
+    photos: int  # the most that one of the others has
 
 
 def checked_rate(rate: object) -> float:
@@ -41,24 +43,25 @@ def stranger_distances(training: Training, progress: Progress = silent) -> Float
     margins = training.method.margins
     if isinstance(margins, str):
         return stranger_distances(Training(training.faces, Settings(margins)), progress)
-    distances, standing_in = leave_people_out(training, progress)
-    return distances * np.interp(standing_in, (0, 1), margins)
+    distances, standing_in, photos = _leave_people_out(training, progress)
+    return distances * margins.factor(standing_in, photos)
 
 
-def leave_people_out(training: Training, progress: Progress = silent) -> Sightings:
+def _leave_people_out(training: Training, progress: Progress) -> Sightings:
     named, peers = training.faces.named, training.reference.peers
     usable = named if named.any() else ~named
     features, labels = training.with_reference(usable)
     people, person = numbered(labels)
     if len(people) < 2:
-        return Sightings(np.empty(0), 0)
+        return Sightings(np.empty(0), 0, 1)
     is_peer = np.isin(people, training.faces.labels[peers])
     turn = np.argsort(~is_peer, kind="stable").argsort() % FOLDS  # peers are dealt evenly
     fold = np.where(is_peer & (is_peer.sum() == 1), NEVER, turn)[person]  # the only one stays
     # Strangers stay further from one photo than from a mean, so nobody has more than the peers.
     batch = 2 * person + (np.arange(len(person)) >= usable.sum())  # bundled members have two
-    rank, counts = _ranks(batch), np.bincount(batch)[batch]
-    learned, tried = rank < counts[is_peer[person]].max(), rank % np.ceil(counts / PHOTOS_EACH) == 0
+    rank, counts = ranks(batch), np.bincount(batch)[batch]
+    most = int(counts[is_peer[person]].max())
+    learned, tried = rank < most, rank % np.ceil(counts / PHOTOS_EACH) == 0
     found = np.empty(0)
     for number in np.setdiff1d(fold, NEVER).tolist():
         known, out = learned & (fold != number), tried & (fold == number)
@@ -68,7 +71,7 @@ def leave_people_out(training: Training, progress: Progress = silent) -> Sightin
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return Sightings(_without_twins(np.sort(found)), float(1 - is_peer.mean()))
+    return Sightings(_without_twins(np.sort(found)), float(1 - is_peer.mean()), most)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
@@ -90,10 +93,3 @@ def _without_twins(distances: Floats) -> Floats:
     edge, half = np.quantile(distances, [TAIL, TAIL / 2])
     halvings = np.log2(TAIL / IMPOSSIBLE)
     return distances[distances >= edge * (half / edge) ** halvings] if edge else distances
-
-
-def _ranks(person: Indices) -> Indices:
-    """How many photos of the same person come before each."""
-    order = np.argsort(person, kind="stable")
-    rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
-    return rank[order.argsort()]

@@ -77,8 +77,12 @@ def bundled_originals(faces: Dataset) -> Indices:
 
     A copy may be stretched, trimmed to another shape, or saved in another format.
     """
-    likeness = _thumbnails(faces.images) @ _bundled_thumbnails(faces.shape).T
-    return np.where(likeness.max(axis=1) > COPY, likeness.argmax(axis=1) % len(bundled()), NO_COPY)
+    if new := [i for i, face in enumerate(faces.faces) if "original" not in face.measured]:
+        likeness = _thumbnails(faces.images[new]) @ _bundled_thumbnails(faces.shape).T
+        for index, row in zip(new, likeness, strict=True):
+            original = int(row.argmax()) % len(bundled()) if row.max() > COPY else NO_COPY
+            faces.faces[index].measured["original"] = original
+    return np.array([face.measured["original"] for face in faces.faces])
 
 
 def _dressed(strangers: Sequence[Face], own: Sequence[Face], viewing: Viewing) -> Seen:
