@@ -16,7 +16,7 @@ from facecore.cli.options import (
     stacked,
     take_settings,
 )
-from facecore.cli.source import Source, loading_options
+from facecore.cli.source import MOST_REMARKS, Source, loading_options
 from facecore.cli.terminal import progress_bar, remark, say
 
 
@@ -26,6 +26,7 @@ def train(
     dataset: Path | None, output: Path, source: Source, as_json: bool, **options: Any
 ) -> None:
     """Learn the photos, but for a test folder, and save a model for `identify`."""
+    from facecore.photos.looks import poor_photos
     from facecore.recognition.recognizer import Recognizer
 
     recognizer = Recognizer(**asdict(take_settings(options)), **given(options))
@@ -36,6 +37,9 @@ def train(
     if faces.named.any() and not faces.named.all():
         remark(f"Left out the {(~faces.named).sum():,} without a name.")
         faces = faces.subset(faces.named)
+    if poor := poor_photos(faces.faces):
+        some = "; ".join(f"{faces.files[i]} is {poor[i]}" for i in [*poor][:MOST_REMARKS])
+        remark(f'Poor photos make "unknown" more common. Found {len(poor):,}: {some}.')
     with progress_bar("Learning") as progress:
         recognizer.fit(faces, progress)
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -6,12 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from facecore.arrays import Floats, Numbers, Pixels
+from facecore.arrays import Floats, Numbers, Pixels, silent
 from facecore.data.bundled import bundled
 from facecore.data.face import Face, as_bytes
 from facecore.photos.alignment import Pose, covering_zoom, middle
 from facecore.photos.framing import STANDARD
-from facecore.threads import once
+from facecore.threads import in_parallel, once
 
 # Lengths are in pixels of the standard crop.
 FACE_MIDDLE, FACE_RADII = 6.5j, (36, 46)  # the oval from hairline to chin
@@ -62,9 +62,11 @@ class Look:
 
 def poor_photos(faces: Sequence[Face]) -> dict[int, str]:
     """The indices of the faces that are hard to know anybody by, each with a phrase on why."""
-    for face in faces:
-        if "flaw" not in face.measured:
-            face.measured["flaw"] = _flaw(Look(face.crop))
+
+    def measure(face: Face) -> None:
+        face.measured["flaw"] = _flaw(Look(face.crop))
+
+    in_parallel(measure, [face for face in faces if "flaw" not in face.measured], silent)
     return {i: face.measured["flaw"] for i, face in enumerate(faces) if face.measured["flaw"]}
 
 
