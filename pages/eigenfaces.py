@@ -12,7 +12,7 @@ from facecore.ui.widgets.show import Tile
 A_PAGE = 18
 DEVIATIONS = range(-3, 4)
 FIRST_COUNT = 18  # of a basis without an order, which is fitted anew for each count
-FIRST_ON_SHEET = 15
+FIRST_ON_SHEET, MOST_ON_SHEET = 15, 399
 
 workspace = open_page(
     "Eigenfaces",
@@ -85,7 +85,9 @@ with right:
         canvas.gallery({index + 1: tile(index) for index in page}, "eigenface", chosen)
     st.caption(f"{kind.summary} Select one to enlarge it.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = controls.count("The first", "sheet_of", len(shown), FIRST_ON_SHEET, width=120)
+        first = controls.count(
+            "The first", "sheet_of", min(len(shown), MOST_ON_SHEET), FIRST_ON_SHEET, width=120
+        )
         components.download(
             "As one sheet",
             f"{title.lower()}.png",

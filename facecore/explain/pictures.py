@@ -57,6 +57,12 @@ def along(mean: Floats, step: Floats, counts: Sequence[int], shape: Sequence[int
     return [as_picture(mean + count * step, shape) for count in counts]
 
 
+def fitting(shape: Sequence[int], width: int, height: int) -> tuple[int, int]:
+    """The largest width and height within these that keep an image's proportions."""
+    scale = min(width / shape[1], height / shape[0])
+    return max(round(scale * shape[1]), 1), max(round(scale * shape[0]), 1)
+
+
 def build_up_counts(last: int) -> list[int]:
     """Counts from 0 to `last` in growing steps, since early components change a face the most."""
     steps = np.geomspace(1, last, 48).round().astype(int).tolist() if last else []
@@ -66,7 +72,7 @@ def build_up_counts(last: int) -> list[int]:
 def build_up_gif(model: "Eigenfaces", photo: Pixels, last: int) -> bytes:
     """An animation of the photo growing out of the mean face."""
     counts = build_up_counts(last)
-    size = round(336 * photo.shape[1] / photo.shape[0]), 336
+    size = fitting(photo.shape, 672, 336)
     frames = []
     for count, picture in zip(counts, reconstructions(model, photo, counts), strict=True):
         frame = Image.new("RGB" if photo.ndim == 3 else "L", (size[0], size[1] + 30), "#141414")

@@ -23,7 +23,8 @@ LETTER_WIDTH = 8  # at most, on average
 def sheet(tiles: Sequence[tuple[Numbers, str]], columns: int, about: str) -> bytes:
     """A PNG of pictures of one size, each above its label, with `about` at the foot."""
     columns = min(columns, len(tiles))
-    height = round(TILE_WIDTH * tiles[0][0].shape[0] / tiles[0][0].shape[1])
+    size = pictures.fitting(tiles[0][0].shape, TILE_WIDTH, 2 * TILE_WIDTH)
+    height = size[1]
     across, down = TILE_WIDTH + GAP, height + LINE + GAP
     width, foot = max(columns, 3) * across + GAP, -(-len(tiles) // columns) * down + GAP
     lines = textwrap.wrap(about, width // LETTER_WIDTH)
@@ -32,7 +33,7 @@ def sheet(tiles: Sequence[tuple[Numbers, str]], columns: int, about: str) -> byt
     for index, (picture, label) in enumerate(tiles):
         x, y = GAP + index % columns * across, GAP + index // columns * down
         tile = Image.fromarray(as_bytes(picture))
-        page.paste(tile.resize((TILE_WIDTH, height), Image.Resampling.BICUBIC), (x, y))
+        page.paste(tile.resize(size, Image.Resampling.BICUBIC), (x, y))
         pen.text((x + TILE_WIDTH / 2, y + height + 4), label, "black", anchor="ma", font_size=16)
     for index, line in enumerate(lines):
         pen.text((GAP, foot + LINE * index), line, "#555555", font_size=15)

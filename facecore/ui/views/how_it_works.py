@@ -89,7 +89,8 @@ def eigenvectors(workspace: Workspace, pick: Pick) -> None:
     ):
         row = sample.reshape(-1, height, width)[:, height // 2]
         _matrix(
-            np.cov(row.T), f"The part of C for one row of pixels: 1 in {height**2:,} of its entries"
+            np.atleast_2d(np.cov(row.T)),
+            f"The part of C for one row of pixels: 1 in {height**2:,} of its entries",
         )
     with step(
         5,
@@ -242,7 +243,8 @@ def beyond_pixels(workspace: Workspace, pick: Pick) -> None:
         verdict = (
             " Here one lamp moves the photo further in face space than being somebody else does."
             if gap > gaps.min()
-            else f" Here one lamp moves the photo {gap / gaps.min():.0%} as far as that."
+            else f" Here one lamp moves the photo {gap / gaps.min():.0%} as far as another face "
+            f"does."
         )
     st.markdown(
         "Eigenfaces keep whatever changes the pixels most, and know nothing of who is who. Light, "

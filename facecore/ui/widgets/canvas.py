@@ -26,7 +26,7 @@ MOST_PIXELS = 26_000  # of a larger face, every second pixel is drawn, or every 
 MOST_NUMBERS = 40_000_000  # the same, of a larger basis
 MIXER_SLIDERS = 10
 MAP_PHOTOS = 600
-TILE_HEIGHT = 56
+TILE_SIDE = 54  # a JPEG has room for a row of 1,200 such
 
 _DRAWINGS = ("rebuild", "mixer", "morph", "map", "toy", "gallery", "heat_map")
 _CANVAS = components.component("parts", "view", *_DRAWINGS, "canvas", css="canvas")
@@ -134,7 +134,7 @@ def face_map(
         points /= np.linalg.norm(points, axis=1).max()
     names, tokens = workspace.photo_labels(), picker.photo_tokens(workspace)
     labels = [*(names[i] for i in sample), *(u.label for u in uploads), *(names[i] for i in extra)]
-    tile = TILE_HEIGHT, round(TILE_HEIGHT * faces.shape[1] / faces.shape[0])
+    tile = pictures.fitting(faces.shape, TILE_SIDE, TILE_SIDE)
     images = [*(faces.images[i] for i in sample), *(upload.image for upload in uploads)]
     live = {
         "points": points.astype(float).round(3),
@@ -152,14 +152,16 @@ def face_map(
     }
     source = workspace.selection.key, [_digest(upload.image.tobytes()) for upload in uploads]
     sheet = _Asset(
-        "sheet", source, lambda: show.jpeg(np.hstack([resized(as_bytes(i), tile) for i in images]))
+        "sheet",
+        source,
+        lambda: show.jpeg(np.hstack([resized(as_bytes(i), tile[::-1]) for i in images])),
     )
     values = {
         "face": pick.token,
         "turn": controls.view().get("turn", 30, within(-180, 180)),
         "tilt": controls.view().get("tilt", 20, within(-90, 90)),
     }
-    _mount("map", {"tile": tile[::-1], "tiles": len(images)}, live, values, sheet)
+    _mount("map", {"tile": tile, "tiles": len(images)}, live, values, sheet)
 
 
 def toy(points: Floats) -> None:
