@@ -28,7 +28,7 @@ class Firefox:
         self.driver, self.downloads = driver, downloads
 
     def until(self, condition):
-        return Wait(self.driver, 30).until(condition)
+        return Wait(self.driver, PATIENCE_MILLISECONDS / 1000).until(condition)
 
     def wait(self, expression):
         """The expression's value, once the page is drawn and it has one."""

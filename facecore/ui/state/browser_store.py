@@ -148,7 +148,7 @@ def _hear() -> None:
     if reply.get("forgotten"):
         _start_anew(Copy(news=True))
         return
-    shown = copy.loading, copy.place, copy.refusal, copy.failed, visitor.album.revision
+    shown = _shown(copy, visitor)
     copy.stamp = components.stamp()
     copy.order = components.pack({"stamp": copy.stamp})  # which ends the reply's repetition
     if reply.get("failed"):
@@ -156,8 +156,13 @@ def _hear() -> None:
     else:
         _take(copy, visitor, reply)
     copy.sent = {}
-    now = copy.loading, copy.place, copy.refusal, copy.failed, visitor.album.revision
+    now = _shown(copy, visitor)
     copy.news = now != shown or bool(visitor.notices)
+
+
+def _shown(copy: Copy, visitor: Visitor) -> tuple[object, ...]:
+    """What a page shows of the copy. The question of where to keep it follows `opened`."""
+    return copy.loading, copy.opened, copy.place, copy.refusal, copy.failed, visitor.album.revision
 
 
 def _take(copy: Copy, visitor: Visitor, reply: dict[str, Any]) -> None:
