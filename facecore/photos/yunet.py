@@ -13,6 +13,7 @@ from facecore.threads import Pool
 
 QUICK_SIDES, THOROUGH_SIDE = (96, 256), 1024  # of the photo as it is searched
 CLOSE_UP, CLOSE_UP_ZOOM = (96, 96), 1.5
+LEAST_SIDE = 33
 POSSIBLE, CERTAIN = 0.6, 0.8  # the scores needed in a search, and then in the close-up
 
 
@@ -70,6 +71,8 @@ class YuNet:
 
 def _detect(networks: Pool[cv2.FaceDetectorYN], picture: Pixels) -> list[tuple[Points, float]]:
     """Each face's eye centres and mouth corners, (4,), and its score."""
+    # OpenCV 4 gives random answers where the network's coarsest map is one cell wide or high.
+    picture = np.pad(picture, [(0, max(LEAST_SIDE - side, 0)) for side in picture.shape])
     with networks.borrowed() as network:
         network.setInputSize(picture.shape[::-1])
         _, rows = network.detect(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
