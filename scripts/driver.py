@@ -149,6 +149,4 @@ def choose(page: Page, menu: str, option: str) -> None:
 def add_person(page: Page, name: str, files: Any) -> None:
     upload(page, files)
     choose(page, "Read them as", "All one person")
-    if (add := page.get_by_role("button", name="Add them")).count():
-        add.click()
     name_group(page, name)

@@ -34,7 +34,7 @@ def as_zip(faces):
 
 
 def shows(page, text):
-    expect(page.get_by_text(text).first).to_be_visible(timeout=60_000)
+    expect(page.get_by_text(text).first).to_be_visible()
     settle(page)
 
 

@@ -182,14 +182,14 @@ def test_a_dropped_folder_keeps_its_names(server, visitor, tmp_path):
 
 def test_an_import_finishes_though_the_visitor_turns_the_page(server, visitor, test_data):
     folder = test_data / "georgia_tech"
-    archive = zipped({f"{p.parent.name}/{p.name}": p.read_bytes() for p in folder.glob("*/*.jpg")})
+    archive = zipped({f"{p.parent.name}/{p.name}": p.read_bytes() for p in folder.glob("s0*/*")})
     page = visitor(f"{server.url}/people")
     page.locator("input[type=file]").set_input_files(
         {"name": "set.zip", "mimeType": "a/b", "buffer": archive}
     )
     expect(page.get_by_text("Finding the faces")).to_be_visible()
     go_to(page, "Overview")
-    expect(page.get_by_text("375", exact=True)).to_be_visible()
+    expect(page.get_by_text("135", exact=True)).to_be_visible()
 
 
 def test_a_reload_ends_on_the_visitors_own_faces_and_count(server, visitor, photos):

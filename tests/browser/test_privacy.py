@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from scripts.driver import add_person, dashboard, go_to, settle, upload
+from scripts.driver import add_person, choose, dashboard, go_to, settle, upload
 from tests.browser.conftest import as_upload, downloaded, forget, in_storage
 
 PAGES = ["Overview", "Eigenfaces", "Reconstruct", "Face space", "Identify", "Accuracy", "People"]
@@ -89,6 +89,7 @@ def test_two_visitors_never_meet_and_forgetting_frees_everything(observed, visit
 
     # So are faces that are selected, that wait for a name, or that only Undo still holds.
     upload(first, tagged(photos(4, 6)[0], "marker~1"))
+    choose(first, "Read them as", "No names")
     first.get_by_role("button", name="Remove", exact=True).click()
     settle(first)
     first.get_by_alt_text("Face in").first.click()

@@ -32,14 +32,14 @@ class Upload:
 
     found: PhotoSet  # with the reading that is proposed
     previews: dict[str, Preview]
+    answered: bool = False  # the visitor chose that reading
     filings: list[Filing] = field(default_factory=list)
 
     @classmethod
     def read(cls, files: Files, framing: Framing, progress: Progress) -> "Upload":
         upload = cls._read(told_apart(files), framing, progress, every_face=False)
-        found = upload.found
         # The search for small faces is slow, and only photos without names need it.
-        if upload.previews and (found.close or not any(found.readings[0].names)):
+        if upload.previews and (upload.is_unsure or not any(upload.found.readings[0].names)):
             upload = cls._read(told_apart(files), framing, progress, every_face=True)
         faces = (face for photo in upload.found.photos for face in photo.faces)
         room.admit([*upload.previews.values(), *faces])
@@ -61,6 +61,16 @@ class Upload:
             files, framing=framing, every_face=every_face, progress=progress, seen=seen
         )
         return cls(found, previews)
+
+    @property
+    def is_unsure(self) -> bool:
+        """Where no two files share a name, nothing tells "Ann.jpg" from "beach.jpg"."""
+        reading = self.found.readings[0]
+        lone_words = reading.kind == "field" and len({*reading.names}) == len(reading.names)
+        return not self.answered and (self.found.close or lone_words)
+
+    def read_as(self, found: PhotoSet, key: str) -> None:
+        self.found, self.answered = found.read_as(key), True
 
     def filed(self, album: Album) -> Filing | None:
         """The filing in force. Undo brings back the one before."""

@@ -28,9 +28,9 @@ def read(visitor: Visitor, files: Files, framing: Framing, progress: Progress) -
     """The upload goes into the album at once, unless there is a question to ask first."""
     upload = Upload.read(files, framing, progress)
     if files[0][0] == uploads.CAMERA_FILE:
-        upload.found = upload.found.read_as("none")
+        upload.read_as(upload.found, "none")
     visitor.upload = upload
-    if not (upload.found.close or upload.meets_a_first_set(visitor.album)):
+    if not (upload.is_unsure or upload.meets_a_first_set(visitor.album)):
         _file(visitor, upload, False, progress)
 
 
@@ -40,35 +40,50 @@ def reading(visitor: Visitor, upload: Upload) -> None:
     if upload.filings and not filing:
         return
     found = filing.found if filing else upload.found
-    key = f"private reading {id(found)} {len(upload.filings)}"
+    key = f"private reading {id(found)} {len(upload.filings)} {upload.answered}"
 
-    def read_as() -> None:
-        upload.found = found.read_as(st.session_state[key])
-        if filing:
-            uploads.start(visitor, partial(_file, visitor, upload, False))
+    def read_as(reading: str) -> None:
+        if visitor.upload is upload and not visitor.job:
+            upload.read_as(found, reading)
+            if filing or not upload.meets_a_first_set(visitor.album):
+                uploads.start(visitor, partial(_file, visitor, upload, False))
 
     def file(alone: bool) -> None:
         if visitor.upload is upload and not (upload.filings or visitor.job):
             uploads.start(visitor, partial(_file, visitor, upload, alone))
 
     with st.container(border=True):
-        if found.close and not filing:
+        if asking := upload.is_unsure and not filing:
             st.markdown("**These photos can be read in more than one way. Which do you mean?**")
-        st.text(_sentence(found))
+            for one in found.readings[:2]:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    st.text(one.title, width="stretch")
+                    action(
+                        "This way", f"{key} {one.key}", partial(read_as, one.key), type="primary"
+                    )
+        else:
+            st.text(_sentence(found))
         titles = {one.key: one.title for one in found.readings}
-        st.selectbox("Read them as", titles, 0, titles.__getitem__, key=key, on_change=read_as)
+        st.selectbox(
+            "Read them as",
+            titles,
+            None if asking else 0,
+            titles.__getitem__,
+            key=key,
+            on_change=lambda: read_as(st.session_state[key]),
+        )
         if filing:
             return
-        second = upload.meets_a_first_set(visitor.album)
+        second = not asking and upload.meets_a_first_set(visitor.album)
         if second:
             st.markdown(
                 "**Should this set join the faces that are here, or replace them?** "
                 "In joining, equal names become one person."
             )
         with st.container(horizontal=True):
-            action(
-                "Join" if second else "Add them", f"{key} add", partial(file, False), type="primary"
-            )
+            if not asking:
+                label = "Join" if second else "Add them"
+                action(label, f"{key} add", partial(file, False), type="primary")
             if second:
                 action("Replace", f"{key} replace", partial(file, True))
             action(

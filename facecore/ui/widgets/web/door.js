@@ -59,7 +59,7 @@ function open() {
   const { get } = Object.getOwnPropertyDescriptor(File.prototype, "webkitRelativePath");
   Object.defineProperty(File.prototype, "webkitRelativePath", {
     get() {
-      return get.call(this) || (this.relativePath ?? "").replace(/^\.?\//, "");
+      return get.call(this) || (this.relativePath?.match(/^\/(.*)/s)?.[1] ?? "");
     },
   });
   setInterval(watch, 200, door);

@@ -1,0 +1,128 @@
+"""The People page without a browser: how an upload is read, and what it asks."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from facecore import Recognizer
+from facecore.loading.load import read_files
+from tests.samples import crop_file, encoded, scene, zipped
+from tests.ui.test_app import opened, shown, words
+
+
+@pytest.fixture
+def app():
+    return shown(opened(), "people")
+
+
+def drop(app, files):
+    for name, content in files.items():
+        app.file_uploader[0].upload(name, content)
+    return app.run()
+
+
+def press(app, label, index=0):
+    [button for button in app.button if button.label == label][index].click().run()
+    assert "went wrong" not in words(app)
+
+
+def counts(app):
+    return {name: len(ids) for name, ids in app.session_state.visitor.album.people().items()}
+
+
+def a_set(*people, photos=3):
+    return zipped({f"s{p}/{n}.png": crop_file(10 * p + n) for p in people for n in range(photos)})
+
+
+def photo_of(*indices):
+    """The first is the largest."""
+    placed = zip(indices, (170, 470), (240, 240), (2.6, 1.9), strict=False)
+    return encoded(scene(*placed))
+
+
+def test_a_second_set_asks_whether_it_joins_or_replaces(app):
+    drop(app, {"a.zip": a_set(1, 2)})
+    drop(app, {"b.zip": a_set(3, 4)})
+    assert counts(app) == {"s1": 3, "s2": 3}
+    press(app, "Replace")
+    assert counts(app) == {"s3": 3, "s4": 3}
+    press(app, "Undo the addition")
+    drop(app, {"b.zip": a_set(2, 3, photos=4)})
+    press(app, "Join")
+    assert counts(app) == {"s1": 3, "s2": 4, "s3": 4}
+
+
+@pytest.mark.parametrize(("way", "people"), [(0, {"beach": 1, "party": 1}), (1, {})])
+def test_lone_words_are_names_only_if_the_visitor_says_so(app, way, people):
+    drop(app, {"beach.png": crop_file(0), "party.png": crop_file(10)})
+    assert app.session_state.visitor.people is None
+    press(app, "This way", way)
+    assert (counts(app), len(app.session_state.visitor.people)) == (people, 2)
+
+
+def test_the_page_holds_a_set_as_the_loader_gives_it(app, faces):
+    files = {
+        f"{part}/s{i // 10}/{i}.png": encoded(faces.images[i, ::2, ::2])
+        for i in range(30)
+        for part in ["train" if i % 10 < 6 else "test"]
+    }
+    content = zipped(files | {"test/s1/blank.png": encoded(np.zeros((56, 46), np.uint8))})
+    ours = drop(app, {"set.zip": content}).session_state.visitor.people
+    assert (ours.shape, ours.held_out.sum(), len(ours.skipped)) == ((56, 46), 12, 1)
+    assert ours.digest == read_files([("set.zip", io.BytesIO(content))]).dataset().digest
+    assert "keeps 13 of them for testing" in words(app)
+
+
+def test_framing_belongs_to_one_upload(app):
+    visitor = app.session_state.visitor
+    visitor.framing = "crop"
+    drop(app, {"IMG_1.png": photo_of(0)})
+    drop(app, {"IMG_2.png": photo_of(10)})
+    assert [face.ready_made for face in visitor.people.faces] == [True, False]
+
+
+def test_every_face_of_a_group_photo_is_sorted_and_none_is_named_by_its_file(yunet, app):
+    drop(app, {"IMG_1.png": photo_of(0, 50), "IMG_2.png": photo_of(51, 2)})
+    assert "**4 faces without a name**, in 2 groups" in words(app)
+    app.text_input[0].input("Ann").run()
+    drop(shown(app, "identify"), {"new.png": photo_of(52, 6)})
+    assert sorted(app.dataframe[0].value["Name"]) == ["Ann", "unknown"]
+
+
+def test_of_two_people_under_one_name_the_known_one_is_filed(yunet, app):
+    drop(app, {"Ann/1.png": photo_of(0), "Ann/2.png": photo_of(2)})
+    drop(app, {"ann/3.png": photo_of(50, 6)})
+    assert counts(app) == {"Ann": 3}
+    assert app.session_state.visitor.people.faces[-1].box[0] > 320
+
+
+def test_of_two_strangers_under_one_name_the_visitor_chooses(yunet, app):
+    drop(app, {"Ann/1.png": photo_of(50, 6)})
+    assert "Which is Ann?" in words(app)
+    assert counts(app) == {}
+    press(app, "This one", 1)
+    (face,) = app.session_state.visitor.people.faces
+    assert (counts(app), face.box[0] > 320) == ({"Ann": 1}, True)
+
+
+def test_a_sideways_photo_waits_and_is_framed_upright(app, faces):
+    sideways = Image.fromarray(scene((7, 240, 240, 3), size=(480, 480))).rotate(-90)
+    drop(app, {"Ann/1.png": encoded(sideways)})
+    assert "1 file skipped" in [expander.label for expander in app.expander]
+    drop(shown(app, "identify"), {"other.png": crop_file(20)})
+    shown(app, "people", **{"private frame turn": 90, "private frame size": 70})
+    press(app, "Use this crop")
+    assert "1 file skipped" not in [expander.label for expander in app.expander]
+    framed = app.session_state.visitor.people
+    assert framed.people == {"Ann": 1}
+    assert Recognizer("local").fit(faces).match(framed.faces)[0].name == "s1"
+
+
+def test_a_rename_keeps_the_card_in_view(app):
+    drop(app, {"a.zip": a_set(*range(14), photos=2)})
+    shown(app, "people", **{"private people": 2})
+    app.text_input[-1].input("S0").run()
+    assert counts(app)["s0"] == 4
+    assert "s0" in [text.value for text in app.text]
