@@ -117,7 +117,9 @@ def _spelt_out(names: Names, variables: Sequence[Variable]) -> Names:
 
 
 def _names(values: Numbers) -> Names:
-    return tuple(name_in(label_text(value)) for value in values.tolist())
+    distinct, which = np.unique(values, return_inverse=True)
+    names = [name_in(label_text(value)) for value in distinct.tolist()]
+    return tuple(names[index] for index in which)
 
 
 def _runs(count: int) -> Iterator[Reading]:

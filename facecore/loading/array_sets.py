@@ -86,11 +86,10 @@ class _Arrays(NamedTuple):
         LIMITS.check("archive_members", len(images), "The number of faces")
         check_shape(images.shape[1:3], len(images))
         values, span = _with_span(images)
-        places = [(part, n) for part, own in zip(parts, rows, strict=True) for n in range(len(own))]
-        photos = [
-            FoundPhoto(f"{part}/{n + 1}", (Face.of_crop(image, span),), bool(part.test))
-            for (part, n), image in zip(places, values, strict=True)
-        ]
+        faces, photos = (Face.of_crop(image, span) for image in values), []
+        for part, own in zip(parts, rows, strict=True):
+            name, test = str(part), bool(part.test)
+            photos += [FoundPhoto(f"{name}/{n + 1}", (next(faces),), test) for n in range(len(own))]
         unused = [
             Skipped(str(other), f"It is another array. To use it, read the set as {other.name!r}.")
             for other in self.large
