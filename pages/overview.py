@@ -19,6 +19,7 @@ workspace = open_page(
 )
 faces, split = workspace.faces, workspace.split()
 
+unnamed = int((~faces.named).sum())
 equation = st.container()
 left, right = st.columns([4, 6], gap="large")
 
@@ -29,7 +30,11 @@ with left:
         "**weights**: they tell it from the others. Choose another face, and only they change."
     )
     with st.grid(2, min_column_width=120):
-        st.metric("People", f"{len(faces.people):,}", border=True)
+        st.metric(
+            "People",
+            f"{len(faces.people) - unnamed:,}" if unnamed < len(faces) else "No names",
+            border=True,
+        )
         st.metric("Photos", f"{len(faces):,}", border=True)
         st.metric("Training and test", f"{len(split.train):,} + {len(split.test):,}", border=True)
         st.metric("Pixels in each", f"{faces.shape[1]} × {faces.shape[0]}", border=True)

@@ -4,7 +4,7 @@ from facecore.explain import variance_charts, wording
 from facecore.explain.wording import counted
 from facecore.ui import models
 from facecore.ui.navigation import open_page
-from facecore.ui.widgets import charts, controls
+from facecore.ui.widgets import canvas, charts, controls
 
 workspace = open_page(
     "Variance",
@@ -12,12 +12,11 @@ workspace = open_page(
 )
 model, chosen = models.face_space(workspace), models.kept_count(workspace)
 shares, eigenvalues = model.explained_variance_ratio_, model.explained_variance_ * workspace.unit**2
-complete = len(shares) < models.fitted_count(workspace) or len(shares) == workspace.most_components
-rank, about = len(shares) if complete else workspace.most_components, models.about(workspace)
+rank, about = models.rank(workspace), models.about(workspace)
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     target = controls.slider("Variance target", "target", 50, 100, 90, format="%d%%")
-    needed = model.components_for(target / 100) or (rank if complete else None)
+    needed = models.count_for(workspace, target)
     count = needed or min(2 * len(shares), rank)
     st.button(
         f"Use {counted(count, 'component')}",
@@ -33,14 +32,15 @@ st.markdown(
     f"{target}% takes more, which are found once you use them."
 )
 
-left, right = st.columns(2, gap="large")
-with left:
-    charts.draw(variance_charts.cumulative(shares, chosen, target / 100), about)
-with right:
-    chart = st.container()
+drawing = st.container()
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     log = controls.toggle("Logarithmic scale", "log")
-    with chart:
-        charts.draw(variance_charts.scree(eigenvalues, shares, chosen, log), about)
+    held = variance_charts.cumulative(shares, chosen, target / 100)
+    scree = variance_charts.scree(eigenvalues, shares, chosen, log)
+    charts.downloads(held, about, "Cumulative curve")
+    charts.downloads(scree, about, "Scree plot and eigenvalues")
+with drawing:
+    canvas.variance(workspace, held, scree, target, log)
 
 with st.container(horizontal=True):
     st.metric("Components in use", f"{chosen:,} of {rank:,}", border=True)
@@ -53,6 +53,6 @@ with st.expander("What is being measured?"):
         "variance of the training photos along it, in squared pixel values, with $n - 1$ as the "
         "divisor. The scree plot shows each eigenvalue as a share of their sum. With $n$ photos, "
         "at most $n - 1$ are above zero, and their number is the **rank**"
-        + (f": here {rank:,}." if complete else ".")
+        + (f": here {rank:,}." if rank == len(shares) else ".")
     )
 st.caption(about)

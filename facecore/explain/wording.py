@@ -89,7 +89,10 @@ def trial(result: Trial, rate: float) -> str:
 
 def _data_set(name: str, faces: Dataset) -> str:
     height, width = faces.shape
-    counts = f"{counted(len(faces), 'photo')} of {counted(len(faces.people), 'person', 'people')}"
+    counts, unnamed = counted(len(faces), "photo"), int((~faces.named).sum())
+    if people := len(faces.people) - unnamed:
+        counts += f" of {counted(people, 'person', 'people')}"
+    counts += f", {unnamed:,} without a name" * bool(unnamed)
     return f"{name}: {counts}, {width}x{height}{' in colour' * faces.colour}"
 
 

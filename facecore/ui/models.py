@@ -94,6 +94,19 @@ def kept_count(workspace: Workspace) -> int:
     return min(workspace.components, eigenfaces(workspace).n_components_)
 
 
+def rank(workspace: Workspace) -> int:
+    """How many components the training photos have, whether or not all are found yet."""
+    found = eigenfaces(workspace).n_components_
+    return found if found < fitted_count(workspace) else workspace.most_components
+
+
+def count_for(workspace: Workspace, percent: int) -> int | None:
+    """The fewest components that hold so much of the variance; None if more must be found."""
+    model = eigenfaces(workspace)
+    complete = model.n_components_ == rank(workspace)
+    return model.components_for(percent / 100) or (model.n_components_ if complete else None)
+
+
 def weights(workspace: Workspace) -> Floats:
     """Of every photo, (photos, components)."""
 

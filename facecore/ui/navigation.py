@@ -74,7 +74,10 @@ def run() -> None:
 
     with (storage := st.container()):
         _redraw_on_reconnection()
-        components.mend_streamlit()
+        # These pages open without a Plotly chart, and have one in the next tab.
+        components.mend_streamlit(
+            streamlit_private.plotly_scripts() * (entry.group == "Understand")
+        )
     status, notices = st.empty(), st.empty()
     with _guard(visitor):
         uploads.finish(visitor, status)

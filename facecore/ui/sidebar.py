@@ -125,6 +125,6 @@ def _components(least: int, most: int) -> int:
         )
     if asked < count:
         st.caption("This page needs at least 1 component.")
-    elif most <= least or (asked > most and "components" in controls.view()):
+    elif asked > most and "components" in controls.view():
         st.caption(f"These training photos give {counted(most, 'component')}, and not {asked:,}.")
     return count

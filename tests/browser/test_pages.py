@@ -24,7 +24,7 @@ MAIN_PICTURE = "img[alt]:not([alt*=ogo]), canvas, .js-plotly-plot, [data-testid=
 
 
 def chart_file(page, kind):
-    page.get_by_role("button", name="Download").first.click()
+    page.get_by_role("button", name=re.compile("Download|Cumulative")).first.click()
     with page.expect_download() as download:
         page.get_by_role("menuitem", name=kind).click()
     return download.value.path().read_bytes()

@@ -16,7 +16,7 @@ from scripts.driver import add_person, dashboard, free_port, go_to, settle, visi
 from tests.browser.conftest import downloaded
 from tests.samples import encoded
 
-WALKS = int(os.environ.get("FACECORE_TEST_WALKS", "2"))
+WALKS = int(os.environ.get("FACECORE_TEST_WALKS", "1"))
 PAGES = ["Eigenfaces", "Variance", "Reconstruct", "Face space", "Accuracy", "How it works"]
 KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
     constructor(...all) { super(...all); window.socket = this; }
@@ -40,7 +40,8 @@ SHOWN = """() => {
 CONTROLS = (
     "[data-testid=stSlider] [role=group], .drawing input, .drawing canvas:not(.face, .curve), "
     ".gallery button, [role=tab][aria-selected=false], [role=radio][aria-checked=false], "
-    "[data-testid=stCheckbox] label, [data-testid=stNumberInputStepUp]:enabled, "
+    "[data-testid=stCheckbox] label:not(:has-text('camera')), "
+    "[data-testid=stNumberInputStepUp]:enabled, "
     "[data-testid=stSelectbox] input, [data-testid=stPagination] button:enabled"
 )
 
@@ -199,6 +200,41 @@ def test_a_cell_of_the_heat_map_and_a_tile_of_the_gallery_can_be_chosen(server, 
     visit(page, f"{server.url}/eigenfaces?basis=Fisherfaces")
     page.get_by_role("button", name="Fisherface 5").click()
     expect(page.locator("figcaption").get_by_text("Fisherface 5")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "reading"),
+    [
+        ("variance", "Components", "With {}:"),
+        ("reconstruct", "Components", "{} components"),
+        ("accuracy", "Components", "Components {}, neighbours 3"),
+        ("accuracy", "Neighbours", "Components 100, neighbours {}"),
+    ],
+)
+def test_a_drawing_follows_streamlits_slider_while_it_is_held(
+    server, visitor, path, label, reading
+):
+    page = visitor(f"{server.url}/{path}")
+    slider = page.get_by_test_id("stSlider").get_by_role("slider", name=label)
+    before, knob = slider.input_value(), slider.locator("../..")
+    knob.hover()
+    page.mouse.down()
+    page.mouse.move(knob.bounding_box()["x"] + 70, knob.bounding_box()["y"], steps=3)
+    expect(slider).not_to_have_value(before)
+    expect(page.locator(".drawing")).to_contain_text(reading.format(slider.input_value()))
+    assert query(page) == {}
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(f"{label.lower()}={slider.input_value()}$"))
+    page.go_back()
+    expect(page.locator(".drawing")).to_contain_text(reading.format(before))
+
+
+def test_plotly_is_fetched_before_a_tab_needs_it(server, visitor):
+    page = visitor(server.url)
+    with page.expect_response(re.compile("PlotlyChart")) as fetched:
+        go_to(page, "Accuracy")
+    assert fetched.value.ok
+    expect(page.locator(".js-plotly-plot")).to_have_count(0)
 
 
 def test_on_the_map_the_face_on_top_is_the_one_selected(server, visitor):

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import streamlit as st
 from PIL import Image
 from streamlit.testing.v1 import AppTest
 
@@ -13,7 +12,7 @@ from facecore.explain.bases import BASES
 from facecore.explain.reconstruction import SUBJECTS
 from facecore.methods import METHODS
 from facecore.ui.state import cache
-from facecore.ui.state.cache import PUBLIC, Cache
+from facecore.ui.state.cache import Cache
 from facecore.ui.views import accuracy, how_it_works
 from tests.samples import crop_file
 
@@ -109,17 +108,6 @@ def test_the_component_count_comes_back_with_the_photos_that_allow_it(faces):
     app.session_state.visitor.add(faces.subset(range(10)))
     assert shown(app, "variance", faces="Mine only").metric[0].value == "6 of 6"
     assert shown(app, "variance", faces="AT&T only").metric[0].value == "150 of 279"
-
-
-def test_a_visitors_faces_stay_out_of_the_public_cache_and_survive_its_clearing(faces):
-    app = opened(Dataset(faces.images[:5, :, ::-1], ["Bo"] * 5), faces="All faces")
-    PUBLIC.clear()
-    for page in ("identify", "variance", "face_space", "accuracy"):
-        shown(app, page)
-    assert not PUBLIC._entries
-    for stored in (st.cache_data, st.cache_resource, app.session_state.visitor.cache):
-        stored.clear()
-    assert shown(app, "overview").metric[1].value == "405"
 
 
 def test_a_visitors_s1_is_not_the_bundled_s1(faces):

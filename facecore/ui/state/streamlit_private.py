@@ -2,9 +2,12 @@
 
 import asyncio
 import time
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from starlette.exceptions import HTTPException
+from streamlit.file_util import get_static_dir
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -47,6 +50,12 @@ def drop_private_widgets() -> None:
     for name in [name for name in known if "-private" in name]:
         if not any(widget in name for widget in shown):
             del known[name]
+
+
+@cache
+def plotly_scripts() -> list[str]:
+    """The names of Streamlit's copy of Plotly, which it offers no way to load ahead."""
+    return [path.name for path in Path(get_static_dir()).glob("static/js/PlotlyChart.*.js")]
 
 
 def has_server() -> bool:

@@ -62,16 +62,13 @@ def settings(study: Study) -> None:
     )
     about = study.about(TAUGHT, n_components=None, n_neighbors=None)
     chart = accuracy_charts.every_setting(grid)
-    with st.container(gap=None, horizontal_alignment="right"):
-        canvas.heat_map(chart, best, count, neighbours)
-        charts.downloads(chart, about)
-    left, right = st.columns(2)
-    with left:
+    canvas.heat_map(chart, best, count, neighbours)
+    with st.container(horizontal=True, gap="medium"):
+        charts.downloads(chart, about, "Every setting")
         curve = accuracy_charts.curve(grid[:, neighbours - 1], count, "Components")
-        charts.draw(curve, study.about(TAUGHT, n_components=None))
-    with right:
+        charts.downloads(curve, study.about(TAUGHT, n_components=None), "Against components")
         curve = accuracy_charts.curve(grid[count - 1], neighbours, "Neighbours")
-        charts.draw(curve, study.about(TAUGHT, n_neighbors=None))
+        charts.downloads(curve, study.about(TAUGHT, n_neighbors=None), "Against neighbours")
 
     if counts := controls.counts("Accuracy at these component counts", "at", [], 1, len(grid)):
         shares = grid[np.array(counts) - 1, neighbours - 1]

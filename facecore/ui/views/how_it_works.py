@@ -196,7 +196,8 @@ def naming(workspace: Workspace, pick: Pick) -> None:
         f"The {len(near)} training photos with the nearest weights vote for their person. A tie "
         "goes to the tied person whose photo is nearest."
         + " This face is a training photo, so it finds itself. Follow a test photo for a fair vote."
-        * (pick.photo in train),
+        * (pick.photo in train)
+        + " A photo without a name goes by its file." * (not faces.named[train[near]].all()),
         r"d_i = \lVert w - w_i \rVert",
     ):
         voters = faces.labels[train[near]]

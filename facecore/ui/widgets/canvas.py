@@ -28,8 +28,8 @@ MIXER_SLIDERS = 10
 MAP_PHOTOS = 600
 TILE_SIDE = 54  # a JPEG has room for a row of 1,200 such
 
-_DRAWINGS = ("rebuild", "mixer", "morph", "map", "toy", "gallery", "heat_map")
-_CANVAS = components.component("parts", "view", *_DRAWINGS, "canvas", css="canvas")
+_DRAWINGS = ("rebuild", "mixer", "morph", "map", "toy", "gallery", "heat_map", "variance")
+_CANVAS = components.component("parts", "view", "plot", *_DRAWINGS, "canvas", css="canvas")
 
 
 class _Asset(NamedTuple):
@@ -169,6 +169,36 @@ def toy(points: Floats) -> None:
     best, reach = int(shares.argmax()), np.linalg.norm(points, axis=1).max()
     values = {"angle": controls.view().get("angle", (best + 70) % 180, within(0, 179))}
     _mount("toy", {"points": points / reach, "shares": shares, "best": best}, {}, values)
+
+
+def variance(workspace: Workspace, held: Chart, scree: Chart, target: int, log: bool) -> None:
+    """These two charts, with all that a slider can ask of them."""
+
+    def prepare() -> dict[str, Any]:
+        needs = {percent: models.count_for(workspace, percent) for percent in range(50, 101)}
+        shares, eigenvalues = (
+            np.asarray(held.columns["share"]),
+            np.asarray(scree.columns["eigenvalue"]),
+        )
+        return {
+            "held": shares.round(5),
+            "heldTexts": [wording.share(share) for share in shares],
+            "shares": scree.columns["share"],
+            "eigenvalues": [wording.eigenvalue(value) for value in eigenvalues],
+            "levels": {
+                percent: {
+                    "share": percent / 100,
+                    "count": count,
+                    "text": f"{percent}% takes {count}",
+                }
+                for percent, count in needs.items()
+                if count
+            },
+            "alts": [held.title, scree.alt],
+        }
+
+    fixed = workspace.keep(("variance", models.fitted_count(workspace)), prepare)
+    _mount("variance", fixed, {"log": log}, {"components": workspace.components, "target": target})
 
 
 def gallery(tiles: Mapping[int, show.Tile], name: str, chosen: int) -> None:

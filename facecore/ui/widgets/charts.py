@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from facecore.explain.chart import (
     GREY,
@@ -29,6 +28,8 @@ def draw(
     chart: Chart, about: str, on_select: Callable[[int], None] | None = None, key: str | None = None
 ) -> None:
     """`about` goes into its files. `on_select` hears which of the chart's labels was selected."""
+
+    from plotly.graph_objects import Figure  # most pages draw no chart with it
 
     def hear() -> None:
         points = st.session_state[str(key)]["selection"]["points"]
@@ -61,13 +62,14 @@ def draw(
         downloads(chart, about)
 
 
-def downloads(chart: Chart, about: str) -> None:
+def downloads(chart: Chart, about: str, label: str = "Download") -> None:
     def picture(kind: str) -> bytes:
         from facecore.explain.chart_files import chart_file  # Matplotlib is slow to load
 
         return chart_file(chart, about, kind)
 
     components.download_menu(
+        label,
         chart.name,
         {
             "png": lambda: picture("png"),

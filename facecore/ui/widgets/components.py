@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -32,10 +32,10 @@ _SAVER, _PAGE = component("saver"), component("page")
 _STYLE = f"<style>{(WEB / 'page.css').read_text('utf-8')}</style>"
 
 
-def mend_streamlit() -> None:
-    """What every page needs, and Streamlit has no setting for."""
+def mend_streamlit(preload: Sequence[str]) -> None:
+    """What every page needs, and Streamlit has no setting for. `preload` names scripts of its."""
     st.html(_STYLE)
-    _PAGE(key="page", height=0)
+    _PAGE(key="page", data=pack({"scripts": preload}), height=0)
 
 
 def download(label: str, file_name: str, build: Callable[[], bytes], key: str = "") -> None:
@@ -45,11 +45,11 @@ def download(label: str, file_name: str, build: Callable[[], bytes], key: str = 
             _save(file_name, build())
 
 
-def download_menu(stem: str, builds: Mapping[str, Callable[[], bytes]]) -> None:
+def download_menu(label: str, stem: str, builds: Mapping[str, Callable[[], bytes]]) -> None:
     """The same, for a thing that comes in several formats, which the keys name by their suffix."""
     with st.container(width="content", gap=None):
         suffix = st.menu_button(
-            "Download",
+            label,
             list(builds),
             key=f"download {stem}",
             format_func=str.upper,

@@ -1,7 +1,7 @@
 // Mounts the drawing that Python names. A drawing builds its elements and returns a function that
 // draws the view's values. It is built again only when its identity changes, so a slider keeps its
 // focus through a rerun. A large array is an asset: it is sent once and kept here.
-const DRAWINGS = { rebuild, mixer, morph, map, toy, gallery, heatMap };
+const DRAWINGS = { rebuild, mixer, morph, map, toy, gallery, heatMap, variance };
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const { drawing, stamp, identity, slot, assetId, payload, values, heard, ...fields } = unpack(data);
@@ -11,7 +11,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (payload.length) assets[slot] = { id: assetId, bytes: payload.slice().buffer };
 
   let root = parentElement.querySelector(".drawing");
-  const view = root?.view ?? viewWindow();
+  const view = root?.view ?? viewWindow(parentElement);
   view.send = (changes) => parentElement.isConnected && setTriggerValue("changes", changes);
   if (news > 0 || !root) view.hear(values, heard);
   if (root?.identity !== identity + assetId) {

@@ -14,8 +14,7 @@ function heatMap(root, data, view) {
     pen.imageSmoothingEnabled = false;
     if (cells.complete) pen.drawImage(cells, left, 0, across, down);
     pen.ink(colours.ink, 0.75).label("Components", left + across / 2, height - 3, "center");
-    const step = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((size) => (size * across) / columns > 44) ?? 1000;
-    for (let column = step; column <= columns; column += step) pen.label(column, place(column, 1)[0], down + 16, "center");
+    for (const column of ticks(1, columns, across / 60, true)) pen.label(column, place(column, 1)[0], down + 16, "center");
     for (let row = 1; row <= rows; row += 2) pen.label(row, left - 7, place(1, row)[1] + 4, "right");
     pen.save(), pen.rotate(-Math.PI / 2), pen.label("Neighbours", -down / 2, 12, "center"), pen.restore();
 
@@ -43,6 +42,12 @@ function heatMap(root, data, view) {
     const { components, neighbours } = chosen();
     view.set({ components: clamp(components + step[0], columns), neighbours: clamp(neighbours + step[1], rows) }, 250);
   };
-  root.append(canvas, make("div", { className: "key" }, reading, make("small", {}, data.scale)));
-  return () => (read(chosen()), canvas.redraw());
+  const curves = [
+    ["components", "Components", () => data.accuracy.map((row) => row[chosen().neighbours - 1]), () => `Neighbours: ${chosen().neighbours}`],
+    ["neighbours", "Neighbours", () => data.accuracy[chosen().components - 1], () => `Components: ${chosen().components}`],
+  ].map(([name, title, percents, text]) =>
+    sharePlot(view, name, `Accuracy against ${name}`, [title, "Accuracy"], () => ({ shares: percents().map((percent) => percent / 100), text })),
+  );
+  root.append(canvas, make("div", { className: "key" }, reading, make("small", {}, data.scale)), make("div", { className: "plots" }, ...curves));
+  return () => (read(chosen()), [canvas, ...curves].forEach((part) => part.redraw()));
 }

@@ -1,13 +1,15 @@
 // A drawing's window on the view record. `values` are Python's, under the changes that it has not
 // heard yet. Each change has a serial number, and Python answers with the last one that it heard.
-function viewWindow() {
+function viewWindow(place) {
   let [unheard, serial, sent, timer] = [{}, 0, 0, null];
+  let held = {}; // where Streamlit's own sliders are, while the visitor has not let go
   const view = {
     values: {},
     // Draw a change, but keep it here, as in the middle of a drag.
     show(changes) {
       clearTimeout(timer);
       serial = Math.max(serial + 1, Date.now());
+      held = {};
       Object.assign(unheard, changes);
       Object.assign(view.values, changes);
       view.draw();
@@ -21,9 +23,16 @@ function viewWindow() {
     hear(values, heard) {
       if (heard >= serial) unheard = {};
       else if (sent === serial && Object.keys(unheard).length) post(); // it may have been lost
-      view.values = { ...values, ...unheard };
+      if (!window.facecorePressed) held = {};
+      view.values = { ...values, ...unheard, ...held };
     },
   };
   const post = () => ((sent = serial), view.send({ serial, values: { ...unheard } }));
+  // Those sliders tell Python themselves, but only on release. page.js tells of every step.
+  const follow = ({ detail: { name, value } }) => {
+    if (!place.isConnected) return removeEventListener("facecore-slide", follow);
+    if (name in view.values) (view.values[name] = held[name] = value), view.draw?.();
+  };
+  addEventListener("facecore-slide", follow);
   return view;
 }
