@@ -44,7 +44,9 @@ def _write(path: Path) -> Path:
     images = np.concatenate([yale.images, yale.images[..., ::-1], np.roll(yale.images, 1, 1)])
     people = np.unique(yale.labels, return_inverse=True)[1]
     arrays = {"fea": images.swapaxes(1, 2).reshape(-1, 1024), "gnd": np.tile(people, 3)[:, None]}
-    savemat(path, {name: 1.0 * array[:FACES] for name, array in arrays.items()}, do_compression=True)
+    savemat(
+        path, {name: 1.0 * array[:FACES] for name, array in arrays.items()}, do_compression=True
+    )
     return path
 
 

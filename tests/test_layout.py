@@ -2,11 +2,13 @@ import ast
 import os
 import subprocess
 import sys
+from inspect import signature
 from pathlib import Path
 
 import pytest
 
 import facecore
+from facecore.cli import main
 
 PACKAGE = Path(__file__).parents[1] / "facecore"
 # Each imports only itself and those before it.
@@ -70,6 +72,18 @@ def test_only_the_dashboard_imports_streamlit():
 def test_the_public_names_are_listed():
     assert {"Dataset", "Eigenfaces", "Recognizer", "load_dataset"} <= set(dir(facecore))
     assert all(getattr(facecore, name) for name in facecore.__all__)
+
+
+def test_the_reference_lists_every_argument_and_option():
+    public = [getattr(facecore, name) for name in facecore.__all__ if name != "FacecoreError"]
+    names = {name for each in public for name in [each.__name__, *signature(each).parameters]}
+    for command in main.commands.values():
+        names |= {
+            f"facecore {command.name}",
+            *(p.opts[0] for p in command.params if p.opts[0][0] == "-"),
+        }
+    manual = (PACKAGE.parent / "docs/reference.md").read_text("utf-8")
+    assert [name for name in names if name not in manual] == []
 
 
 def test_the_manuals_example_runs(capsys):

@@ -154,7 +154,9 @@ def test_a_portrait_is_aligned(finder, faces, zoom, size):
     assert difference(face.crop[30:95, 15:77], upright[30:95, 15:77]) < 6
 
 
-@pytest.mark.parametrize("shape", [(112, 92), (200, 150), (480, 640), (1, 1), (3, 3000), (300, 990)])
+@pytest.mark.parametrize(
+    "shape", [(112, 92), (200, 150), (480, 640), (1, 1), (3, 3000), (300, 990)]
+)
 def test_walls_and_noise_are_no_face(finder, shape):
     y, x = np.indices(shape)
     noise = np.random.default_rng(0).integers(0, 256, shape)
