@@ -59,9 +59,9 @@ def test_uploads_stop_at_the_hosts_limit(visitor, photos):
         upload(page, photos(1, 1, 2))
         expect(page.get_by_role("alert")).to_contain_text("FACECORE_MAX_VISITOR_PHOTOS")
         expect(page.get_by_text("1 person, 2 photos")).to_be_visible()
-        with page.expect_response(lambda response: response.status == 413) as refusal:
-            page.locator("input[type=file]").set_input_files(photos(1, 1, 2, 3, 4))
-        assert refusal.value.request.method == "PUT"
+        go_to(page, "Identify")
+        upload(page, photos(1, 1, 2, 3, 4))
+        expect(page.get_by_role("alert")).to_contain_text("Only 3 files got through")
 
 
 def test_the_manuals_nginx_configuration_serves_replicas_under_a_sub_path(

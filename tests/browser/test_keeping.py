@@ -16,6 +16,7 @@ from tests.browser.conftest import downloaded, forget, in_storage
 from tests.samples import crop_file
 
 FORMAT_1 = Path(__file__).parents[1] / "ui/format_1"
+STDERR = 2
 SHARED = "faces.test"  # which the tests' browser takes for this machine, but not for a safe origin
 
 
@@ -27,6 +28,12 @@ def shared(browser, no_models):
 
 def crops(*indices):
     return [{"name": f"{i}.png", "mimeType": "image/png", "buffer": crop_file(i)} for i in indices]
+
+
+def add(page, name, *indices):
+    """As a folder with their name, which is quicker than typing it."""
+    upload(page, [file | {"name": f"{name}/{file['name']}"} for file in crops(*indices)])
+    saved(page)
 
 
 def as_zip(faces):
@@ -55,7 +62,7 @@ def test_on_ones_own_machine_every_tab_has_the_people_and_forgets_them(server, v
     shows(first, "1 person, 2 photos, kept in this browser, across tabs and restarts")
     expect(first.get_by_text("Where should this browser keep")).to_have_count(0)
     shows(second, "1 person, 2 photos")
-    add_person(second, "Bo", crops(10))
+    add(second, "Bo", 10)
     shows(first, "2 people, 3 photos")
     first.get_by_role("button", name="Undo the naming").last.click()
     shows(second, "1 person, 1 photo")
@@ -71,23 +78,23 @@ def test_on_ones_own_machine_every_tab_has_the_people_and_forgets_them(server, v
         shows(page, "Nobody here yet")
     expect(third.get_by_text("Upload 1")).to_have_count(0)
     assert [in_storage(page) for page in (first, second, third)] == [([], [])] * 3
-    add_person(second, "Cy", crops(20))
+    add(second, "Cy", 20)
     shows(first, "1 person, 1 photo")
 
 
 def test_a_shared_server_asks_once_and_obeys(shared, visitor):
     page = visitor(shared)
     assert page.evaluate("isSecureContext") is False
-    add_person(page, "Ann", crops(0))
+    add(page, "Ann", 0)
     page.get_by_role("button", name="For this tab alone").click()
-    add_person(page, "Bo", crops(10))
+    add(page, "Bo", 10)
     page.reload()
     shows(page, "2 people, 2 photos, kept until this tab closes")
     expect(page.get_by_text("Where should this browser keep")).to_have_count(0)
 
     other = new_tab(page)
     shows(other, "Nobody here yet")
-    add_person(other, "Cy", crops(20))
+    add(other, "Cy", 20)
     other.get_by_role("button", name="On this device").click()
     saved(other)
     shows(new_tab(page), "1 person, 1 photo, kept in this browser")
@@ -99,15 +106,15 @@ def test_a_shared_server_asks_once_and_obeys(shared, visitor):
 
 def test_duplicated_tabs_keep_each_others_edits_over_plain_http(shared, visitor):
     first = visitor(shared)
-    add_person(first, "Ann", crops(0, 1))
-    add_person(first, "Bo", crops(10))
+    add(first, "Ann", 0, 1)
+    add(first, "Bo", 10)
     second = duplicate(first)
     shows(second, "2 people, 3 photos")
     for page in (first, second):  # as if the other were asleep, so that each edits an old album
         page.evaluate("facecoreStore.channel.onmessage = null")
     second.get_by_role("button", name="Remove", exact=True).first.click()
     saved(second)
-    add_person(first, "Cy", crops(20))
+    add(first, "Cy", 20)
     for page in (first, second):
         page.reload()
         shows(page, "2 people, 3 photos")
@@ -128,7 +135,7 @@ def test_a_busy_server_loses_nobody_and_an_old_connection_does_not_count(visitor
         upload(other, as_zip(faces.subset(range(100, 400))))
         visit(page, f"{server.url}/people")
         shows(page, "Your people are safe in this browser")
-        add_person(page, "Bo", crops(399))
+        add(page, "Bo", 399)
         forget(other)
         while page.get_by_text("Your people are safe").count():  # until the memory is freed
             page.get_by_role("button", name="Try again").click()
@@ -155,7 +162,7 @@ def test_a_reload_shows_that_people_are_loading_and_never_others(server, visitor
 
 def test_a_damaged_face_is_reported_and_the_others_open(server, visitor):
     page = visitor(f"{server.url}/people")
-    add_person(page, "Bo", crops(10, 11, 12))
+    add(page, "Bo", 10, 11, 12)
     page.evaluate(
         """async () => {
             const result = request => new Promise(r => request.onsuccess = () => r(request.result));
@@ -206,7 +213,7 @@ def test_a_restart_keeps_the_people_the_typed_name_and_the_chosen_files(visitor)
     port = free_port()
     with dashboard(port=port) as server:
         page = visitor(f"{server.url}/people")
-        add_person(page, "Ann", crops(0, 1))
+        add(page, "Ann", 0, 1)
         upload(page, crops(10))
         saved(page)
         asking = new_tab(page)
@@ -221,7 +228,7 @@ def test_a_restart_keeps_the_people_the_typed_name_and_the_chosen_files(visitor)
         )
     expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     picker.value.set_files(crops(25))
-    with dashboard(port=port):
+    with dashboard(port=port, log=STDERR):
         shows(page, "2 faces without a name")
         expect(page.get_by_role("textbox", name="Name", exact=True).first).to_have_value("B")
         shows(page, "1 person, 2 photos")

@@ -21,6 +21,7 @@ SLOW_IMPORTS = [
     "plotly.graph_objects",
     "pandas",
     "pyarrow",
+    "scipy.cluster.hierarchy",
 ]
 
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8

@@ -16,6 +16,8 @@ from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
 from facecore.ui.state import room
 
+_refusals: dict[str, str] = {}  # by session
+
 
 def came_through_history() -> bool:
     """Whether Back or Forward asked for this run.
@@ -30,6 +32,12 @@ def free_uploads() -> None:
     """Drop this visitor's uploaded files. Streamlit keeps them even when their uploader is gone."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def refused_upload() -> str:
+    """Why a file was turned away. The uploader gives only the others, and says nothing."""
+    context = get_script_run_ctx()
+    return _refusals.pop(context.session_id, "") if context else ""
 
 
 def has_uploads() -> bool:
@@ -74,6 +82,7 @@ def bound_uploads() -> None:
             LIMITS.check("visitor_photos", count, "The number of files")
             room.check_room(manager._total_bytes + len(file.data))
         except FacecoreError as error:
+            _refusals[session_id] = str(error)
             raise HTTPException(413, str(error)) from None
         add_file(session_id, file)
 
@@ -107,6 +116,7 @@ class AbsentSessions:
         for name, session in absent.items():
             if now - self._absent_since[name] >= seconds:
                 self._runtime.close_session(name)
+                _refusals.pop(name, None)
                 # The server's loop may still refer to the session, so empty it.
                 session.session_state._new_widget_state.widget_metadata.clear()
                 session.session_state.clear()

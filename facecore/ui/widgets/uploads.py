@@ -58,6 +58,8 @@ def door(visitor: Visitor, label: str, read: Reader) -> None:
         )
         files = [(file.name, file) for file in chosen]
     if files:
+        if refusal := streamlit_private.refused_upload():
+            visitor.problem = f"Only {counted(len(files), 'file')} got through. {refusal}"
         start(visitor, partial(read, visitor, files, visitor.framing))
         visitor.upload_round, visitor.framing = visitor.upload_round + 1, "auto"
         streamlit_private.free_uploads()
