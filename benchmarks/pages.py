@@ -14,14 +14,15 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.protocols import DATA
 from benchmarks.timing import duration, fastest, peak_megabytes, table
+from facecore.methods import METHODS, usable_methods
 from scripts import driver
 from scripts.driver import FACECORE, settle, visit
 
 # The clock runs in the page: from the visitor's last input, through a run of the script, to the
 # frame after the page's last change. Only the main area counts, since that is the result.
-STOPWATCH = """() => {
+STOPWATCH = """starts => {
     const watch = window.watch = {};
-    for (const kind of ['pointerup', 'change'])
+    for (const kind of starts)
         addEventListener(kind, event => watch.start ??= event.timeStamp, true);
     const changed = () => requestAnimationFrame(() => watch.end = performance.now());
     window.observer?.disconnect();
@@ -70,27 +71,53 @@ def next_page(page: Page, step: int) -> None:
     page.get_by_test_id("stPagination").get_by_role("button").last.click()
 
 
-def next_source(page: Page, step: int) -> None:
-    page.get_by_role("radio", name=("Archive", "Photos")[step % 2]).click()
+def camera(page: Page, step: int) -> None:
+    page.get_by_text("Use the camera").click()
 
 
 # For each page, a control that changes its main result.
 CONTROLS: dict[str, Control] = {
     "Overview": next_page,
-    "Variance": slider("Variance target"),
     "Eigenfaces": stepper("Eigenface"),
+    "Variance": slider("Variance target"),
     "Reconstruct": slider("Components"),
     "Face space": stepper("Up"),
     "Identify": slider("Strangers who may"),
-    "People": next_source,
+    "People": camera,
     "Accuracy": slider("Neighbours"),
     "How it works": slider("Components"),
 }
+# The sliders that only pick from what is computed, so that a drawing follows them as they move.
+LIVE = [
+    ("Variance", "Variance target"),
+    ("Variance", "Components"),
+    ("Reconstruct", "Components"),
+    ("Accuracy", "Components"),
+    ("Accuracy", "Neighbours"),
+]
+
+
+def live_response(page: Page, label: str) -> float:
+    """Seconds from a step of a held slider until the drawing shows it."""
+    widget = page.get_by_test_id("stSlider").filter(has_text=label).first
+    box, knob, times = widget.bounding_box(), widget.get_by_role("slider").locator("../.."), []
+    knob.hover()
+    height = knob.bounding_box()["y"]
+    page.mouse.down()
+    for share in (0.95, 0.15, 0.85, 0.05, 0.4):
+        page.evaluate(STOPWATCH, ["pointermove"])
+        page.mouse.move(box["x"] + box["width"] * share, height)
+        page.wait_for_function("watch.end > watch.start")
+        page.wait_for_timeout(200)  # for any later change
+        times.append(page.evaluate("watch.end - watch.start") / 1000)
+    page.mouse.up()
+    settle(page)
+    return statistics.median(times)
 
 
 def response(page: Page, act: Callable[[], object]) -> float:
     """Seconds from the visitor's action until the page is drawn."""
-    page.evaluate(STOPWATCH)
+    page.evaluate(STOPWATCH, ["pointerup", "change"])
     act()
     page.wait_for_function("watch.end > watch.start")
     settle(page)
@@ -105,7 +132,8 @@ def new_page(browser: Browser) -> Page:
     return browser.new_page(viewport={"width": 1400, "height": 900})
 
 
-def plain_response(browser: Browser, *flags: str) -> float:
+def plain_response(browser: Browser) -> float:
+    """Without Streamlit's collection after each run, like our pages."""
     port = driver.free_port()
     line = [
         sys.executable,
@@ -115,7 +143,7 @@ def plain_response(browser: Browser, *flags: str) -> float:
         str(Path(__file__).with_name("plain_page.py")),
     ]
     line += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    line += ["--browser.gatherUsageStats=false", *flags]
+    line += ["--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
     # From another folder, so that it has Streamlit's defaults and not our configuration.
     with driver.listening(
         line, port, cwd=tempfile.gettempdir(), stdout=subprocess.DEVNULL
@@ -163,12 +191,15 @@ def started(browser: Browser, *arguments: str) -> Iterator[tuple[float, Page, dr
 def pages_table() -> str:
     with driver.chromium() as browser:
         plain = plain_response(browser)
-        floor = plain_response(browser, "--runner.postScriptGC=false")
         with started(browser) as (_, page, _):
-            small = tour(page)
+            small, live = tour(page), []
+            for title, label in LIVE:
+                driver.go_to(page, title)
+                taken = live_response(page, label)
+                live.append([f"{title}: {label}", duration(taken), f"{plain / taken:.1f}x"])
         with started(browser, str(DATA / "lfw")) as (opening, page, server):
             large = tour(page)
-            for method in ("Eigenfaces", "Fisherfaces", "Local features"):
+            for method in (METHODS[name].title for name in usable_methods()):
                 visit(page, f"{server.url}/accuracy?view=Mistakes&tested={method}")
                 visit(page, f"{server.url}/identify?method={method}")
             peak = peak_megabytes(server.pid)
@@ -186,9 +217,10 @@ def pages_table() -> str:
         for title, (first, control, switch) in small.items()
     ]
     return (
-        f"{table([*header, 'LFW: control', 'LFW: first visit'], rows)}\n\nThe plain page took "
-        f"{duration(plain)}, and "
-        f"{duration(floor)} without Streamlit's collection after each run. "
+        f"{table([*header, 'LFW: control', 'LFW: first visit'], rows)}\n\n"
+        f"{table(['a slider, while it is dragged', 'each step', header[2]], live)}\n\n"
+        f"The plain page took {duration(plain)}, like ours without Streamlit's collection after "
+        "each run. "
         f"LFW opened in {duration(opening)}, and the server peaked at {peak:,.0f} MB with every "
         "page and method used."
     )
@@ -226,10 +258,15 @@ def waits_table() -> str:
 
 def _add_and_learn(page: Page, person: Path) -> float:
     driver.go_to(page, "People")
-    page.get_by_role("textbox", name="Name", exact=True).fill(person.name)
-    page.keyboard.press("Enter")
-    settle(page)
-    adding = response(page, lambda: driver.upload(page, sorted(person.iterdir())[:5]))
+    files = [
+        {
+            "name": f"{person.name}/{path.name}",
+            "mimeType": "image/jpeg",
+            "buffer": path.read_bytes(),
+        }
+        for path in sorted(person.iterdir())[:5]
+    ]
+    adding = response(page, lambda: driver.upload(page, files))
     return adding + response(page, driver.nav_link(page, "Identify").click)
 
 
