@@ -27,7 +27,7 @@ class Variable(NamedTuple):
 
     def __str__(self) -> str:
         file = self.file.rpartition("/")[2]
-        return clean_name(f"{self.name} in {file}" if self.name else file)
+        return clean_name(f"'{self.name}' in {file}" if self.name else file)
 
     @property
     def numeric(self) -> bool:
