@@ -18,6 +18,7 @@ if __name__ == "__main__":
 
         visit(page, f"{server.url}/reconstruct")
         slider = page.get_by_role("slider", name="in the reconstruction")
+        slider.dispatch_event("pointerdown")  # held, so that the page around it stays as it is
         frames = []
         for count in build_up_counts(279):
             slider.evaluate("(s, n) => { s.value = n; s.dispatchEvent(new Event('input')) }", count)

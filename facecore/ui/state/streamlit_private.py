@@ -1,6 +1,7 @@
 """Every use of Streamlit's private parts, each with the reason why nothing public will do."""
 
 import asyncio
+import re
 import time
 from functools import cache
 from pathlib import Path
@@ -50,12 +51,14 @@ def drop_private_widgets() -> None:
     """Streamlit keeps the options and callbacks of every widget that a session has ever shown.
 
     Deleting a key from `st.session_state` drops only its value. Widgets that hold a visitor's data
-    have keys that start with "private", and go here once they have left the page.
+    have keys that start with "private", and go here once they have left the page. So do those
+    whose keys end in a serial number, which are never shown again.
     """
     context: Any = get_script_run_ctx()
     known = context.session_state._state._new_widget_state.widget_metadata
-    shown = [name for name in context.shared.widget_ids_this_run.snapshot() if "-private" in name]
-    for name in [name for name in known if "-private" in name]:
+    passing = re.compile(r"-private| \d{16}$").search
+    shown = list(filter(passing, context.shared.widget_ids_this_run.snapshot()))
+    for name in list(filter(passing, known)):
         if not any(widget in name for widget in shown):
             del known[name]
 

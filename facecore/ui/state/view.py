@@ -52,6 +52,7 @@ class View:
 
     def forget(self) -> None:
         self.drop(*self._private)
+        self._defaults.clear()  # their names may hold a person's
 
     def link(self) -> dict[str, str]:
         """The query of a URL that repeats this view."""

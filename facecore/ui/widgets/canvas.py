@@ -47,7 +47,7 @@ def rebuild(workspace: Workspace, image: Numbers) -> None:
         "photo": base64.b64encode(as_bytes(photo).tobytes()).decode(),
         "weights": models.weights_of(workspace, image),
         "errors": errors.round(2),
-        "readouts": [_readout(workspace, error, count) for count, error in enumerate(own)],
+        "readouts": _readouts(workspace, own),
         "ends": [wording.error(own[0], workspace.unit), wording.error(own[-1], workspace.unit)],
         "gain": pictures.RESIDUAL_GAIN,
         "frames": pictures.build_up_counts(model.n_components_),
@@ -56,13 +56,19 @@ def rebuild(workspace: Workspace, image: Numbers) -> None:
     _mount("rebuild", fields | _size(workspace), {}, values, _basis(workspace))
 
 
-def _readout(workspace: Workspace, error: float, count: int) -> str:
-    pixels, numbers = int(np.prod(workspace.faces.shape)), workspace.faces.images[0].size
-    text = f"Error {wording.error(error, workspace.unit)}" + " grey levels" * (workspace.unit == 1)
-    if count:
-        text += f" · {counted(pixels, 'pixel')} to {counted(count, 'weight')}"
-        text += f", a compression of {numbers / count:,.{int(numbers < 10 * count)}f} to 1"
-    return text
+def _readouts(workspace: Workspace, errors: Floats) -> list[str]:
+    """For 0, 1, ... components."""
+    faces, unit = workspace.faces, workspace.unit
+    pixels, numbers = counted(math.prod(faces.shape), "pixel"), faces.images[0].size
+
+    def readout(count: int, error: float) -> str:
+        text = f"Error {wording.error(error, unit)}" + " grey levels" * (unit == 1)
+        if count:
+            text += f" · {pixels} to {counted(count, 'weight')}"
+            text += f", a compression of {numbers / count:,.{int(numbers < 10 * count)}f} to 1"
+        return text
+
+    return [readout(*pair) for pair in enumerate(errors.tolist())]
 
 
 def mixer(workspace: Workspace, weights: Floats) -> None:
