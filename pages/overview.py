@@ -86,3 +86,5 @@ for number, (weight, row) in enumerate(zip(weights, leading, strict=True), 1):
     terms.append((factor, Tile(pictures.signed_picture(row, photo.shape), f"eigenface {number}")))
 with equation:
     show.equation(Tile(photo, "this face"), terms, goes_on=workspace.most_components > TERMS)
+    elif workspace.selection.served:
+        st.text(workspace.selection.served.reading)

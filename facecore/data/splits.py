@@ -87,6 +87,8 @@ def own_split(faces: Dataset) -> Split:
     if not len(train):
         raise FacecoreError("Every photo is a test photo. Add training photos.")
     unseen = ~np.isin(faces.originals, faces.originals[train])
+    if faces.has_split and not unseen.any():
+        raise FacecoreError("Every test photo is a copy of a training photo. Test on other photos.")
     faceless = [entry.person for entry in faces.skipped if entry.person and entry.held_out]
     return Split(
         train, np.flatnonzero(faces.held_out & faces.named & unseen), np.array(faceless, str)

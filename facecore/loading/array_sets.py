@@ -98,7 +98,9 @@ class _Arrays(NamedTuple):
             and not any(other is part for part in parts)
         ]
         doubt = " They do not look like faces." * (faults > MOST_ROUGHNESS + 0.1)
-        framing = f"{' and '.join(map(str, parts[:3]))} gave {len(photos):,} {layout.phrase}.{doubt}"
+        framing = (
+            f"{' and '.join(map(str, parts[:3]))} gave {len(photos):,} {layout.phrase}.{doubt}"
+        )
         readings = label_readings(self.variables, layout, parts)
         skipped = (*self.skipped, *unused)
         found = PhotoSet.of(photos, skipped, readings, self.title, framing, ready_made=True)

@@ -87,10 +87,22 @@ def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterat
         known = {*owners} - {""}  # a photo outside every folder goes by its file's name
         loose = (name if len(known) > 1 or name in known else "" for name in usual)
         names = [owner or name for owner, name in zip(owners, loose, strict=True)]
-        yield _Guess("folder", "the folders", names, 0.8 + sure, 0.4 + sure + 0.5 * proper)
+        yield _Guess(
+            "folder",
+            "the folders",
+            names,
+            0.8 + sure - _recurring(chains, owners),
+            0.4 + sure + 0.5 * proper,
+        )
     for level in range(1, max(map(len, chains), default=0) + 1):
         names = [chain[level - 1] if len(chain) >= level else "" for chain in chains]
-        yield _Guess(f"folder-{level}", f"the folders at level {level}", names, 0.8, 0.1)
+        yield _Guess(
+            f"folder-{level}",
+            f"the folders at level {level}",
+            names,
+            0.8 - _recurring(chains, names),
+            0.1,
+        )
     archives = [next(filter(ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
     if len(set(archives)) > 1:
         names = ["" if is_test(name) is not None else stem_of(name) for name in archives]
@@ -114,6 +126,15 @@ def _by_file(paths: Sequence[str], stems: list[str], usual: list[str]) -> Iterat
         if n > 1:
             names = [part[0] if part else "" for part in found]
             yield _Guess(f"part-{n}", f"part {n} of the file names", names, 0.3, -0.2)
+
+
+def _recurring(chains: list[tuple[str, ...]], names: list[str]) -> float:
+    """The odds against a few names that recur inside many folders, as moods or sessions do."""
+    places = {(c[: c.index(n)], n) for c, n in zip(chains, names, strict=True) if n}
+    outer, inner = (len({place[side] for place in places}) for side in (0, 1))
+    if len(places) < 1.5 * inner or inner > outer:
+        return 0
+    return 0.7 if inner < outer else 0.35
 
 
 def _telling(chain: tuple[str, ...], parts: dict[tuple[str, ...], bool]) -> tuple[str, ...]:

@@ -119,14 +119,15 @@ def _contests(
             doubt = (neither.sum() + 0.5 * len(neither)) / (len(neither) + 1)
         else:
             doubt = max(both.sum() / (len(both) + 1) - 0.5, 0)
-        evidence = sum(
-            sign * max((pairs - doubt).sum() / (len(pairs) + 1), -MOST_DISTRUST)
-            for sign, pairs in ((1, only_a), (-1, only_b))
+        # Where two readings cross, as people and masks do, people are mostly the more numerous.
+        crossed = min(len(only_a), len(only_b)) >= max(len(both), 1)
+        most = 0.5 if crossed and likeness is edge_likeness else np.inf  # masks share edges too
+        for_a, for_b = (
+            np.clip((pairs - doubt).sum() / (len(pairs) + 1), -MOST_DISTRUST, most)
+            for pairs in (only_a, only_b)
         )
-        # Where two readings cross, as people and moods do, people are mostly the more numerous.
-        crossed = min(len(only_a), len(only_b)) > len(both)
         numerous = crossed * np.clip(0.25 * np.log2(counts[a] / counts[b]), -0.5, 0.5)
-        margins[a, b] = np.clip(evidence, -1, 1) + numerous + priors[a] - priors[b]
+        margins[a, b] = np.clip(for_a - for_b, -1.5, 1.5) + numerous + priors[a] - priors[b]
         margins[b, a] = -margins[a, b]
     return margins
 

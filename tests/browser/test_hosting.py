@@ -49,6 +49,7 @@ def test_a_served_data_set_takes_the_place_of_the_bundled_one(visitor, tmp_path)
     with dashboard(str(tmp_path)) as server:
         page = visitor(server.url)
         expect(page.get_by_text("3 + 2")).to_be_visible()
+        expect(page.get_by_text("2 people, named from the file names")).to_be_visible()
         assert tmp_path.name not in page.content()
 
 

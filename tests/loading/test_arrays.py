@@ -175,7 +175,8 @@ def test_a_row_of_totals_is_no_face_and_a_gap_is_no_label(tmp_path):
 def test_a_layout_is_stated_and_can_be_corrected(tmp_path):
     found = read_files([("a.npy", io.BytesIO(saved(tmp_path, "npy", x=BY_ROWS).read_bytes()))])
     assert (
-        "a.npy gave 60 faces of 23x28, one in each row, stored row by row." in found.dataset().reading
+        "a.npy gave 60 faces of 23x28, one in each row, stored row by row."
+        in found.dataset().reading
     )
     assert_array_equal(found.dataset("28x23-columns").images, IMAGES.swapaxes(1, 2))
     assert found.dataset("flipped,one").people == {"a.npy": 60}

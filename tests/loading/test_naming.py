@@ -93,6 +93,7 @@ def test_layouts(paths, people, either_likeness):
 PATTERNS = {
     "{name}/{two}/{n}.jpg": "{name}",
     "{two}/{name}/{n}.jpg": "{name}",
+    "{mood}/{name}/1.jpg": "{name}",
     "S{p:03}/{half:03}/x{n}.png": "S{p:03}",
     "{name}/{name} in {two}/{n}.jpg": "{name}",
     "team {side}/{name}/{n}.jpg": "{name}",
@@ -129,6 +130,18 @@ def test_the_faces_decide_between_readings(path, person, count, either_likeness)
     ]
     paths, people = ([text.format(**fact) for fact in facts] for text in (path, person))
     assert people_of(paths, people) == people
+
+
+@pytest.mark.parametrize("count", [3, 10])
+def test_masks_do_not_make_two_people_of_everybody(faces, count, either_likeness):
+    photos = []
+    for index in (10 * person + n for person in range(count) for n in range(6)):
+        image = faces.images[index].copy()
+        image[62:108, 14:78] = 225 if index % 2 else image[62:108, 14:78]
+        path = f"{faces.labels[index]}/{'mask' if index % 2 else 'no_mask'}/{index % 10 // 2}.jpg"
+        photos.append(FoundPhoto(path, (Face.of_crop(image),)))
+    readings = list(path_readings([photo.file for photo in photos]))
+    assert PhotoSet.of(photos, [], readings, "me", "", True).readings[0].key == "folder-1"
 
 
 def test_another_reading_is_one_key_away():
