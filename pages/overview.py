@@ -73,6 +73,8 @@ with right:
             show.contact_sheet(rows, PHOTOS_A_ROW)
     if workspace.selection.served and not served_faces.PATH:
         st.caption(f"The {served_faces.NAME} faces: {CREDIT}.")
+    elif workspace.selection.served:
+        st.text(workspace.selection.served.reading)
     elif workspace.selection.served and (left_out := len(workspace.selection.served.skipped)):
         st.caption(f"{wording.counted(left_out, 'file')} gave no face. `facecore info` lists them.")
 
@@ -86,5 +88,3 @@ for number, (weight, row) in enumerate(zip(weights, leading, strict=True), 1):
     terms.append((factor, Tile(pictures.signed_picture(row, photo.shape), f"eigenface {number}")))
 with equation:
     show.equation(Tile(photo, "this face"), terms, goes_on=workspace.most_components > TERMS)
-    elif workspace.selection.served:
-        st.text(workspace.selection.served.reading)
