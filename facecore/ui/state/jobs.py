@@ -15,11 +15,14 @@ from facecore.threads import WORKERS
 T = TypeVar("T")
 
 SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
+LONGEST_SLICE_SECONDS = 10
 PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
 REDRAW_SECONDS = 0.1
 
 _workers = threading.Semaphore(min(max(WORKERS, 2), 4))
 _turnstile = threading.Lock()  # without it, a job that gives up its turn would take it right back
+# A job that gives way keeps its memory, and on a busy machine even the short ones would.
+_pauses = threading.Semaphore(1)
 _thread = threading.local()
 
 
@@ -29,15 +32,23 @@ def _wait() -> None:
     _thread.since = time.monotonic()
 
 
+def _give_way() -> None:
+    _workers.release()
+    _wait()
+
+
 @contextmanager
 def turn(report: Progress) -> Iterator[Progress]:
     """Wait for a turn. The job gives way when it reports its progress."""
 
     def progress(done: int, total: int) -> None:
         report(done, total)
-        if time.monotonic() - _thread.since > SLICE_SECONDS:
-            _workers.release()
-            _wait()
+        spent = time.monotonic() - _thread.since
+        if spent > SLICE_SECONDS and _pauses.acquire(blocking=False):
+            _give_way()
+            _pauses.release()
+        elif spent > LONGEST_SLICE_SECONDS:
+            _give_way()
 
     if getattr(_thread, "since", None) is not None:  # a job within a job
         yield progress

@@ -24,15 +24,12 @@ def face_grid(visitor: Visitor, ids: list[str], key: str) -> None:
             visitor.selected -= set(ids)
             visitor.selected |= {one for one in ids if one in reply["ids"]}
 
-    def described(one: str, file: str, face: Face) -> dict[str, str]:
-        flaw = poor_photos([face]).get(0, "")
-        alt = f"Face in {file}" + f" ({flaw})" * bool(flaw)
-        return {"id": one, "src": thumbnail(face), "alt": alt, "flaw": flaw}
-
+    entries = visitor.album.entries
+    shown = [(one, e.file, e.face) for one in ids if (e := entries.get(one)) and e.face]
+    flaws = poor_photos([face for *_, face in shown])
     faces = [
-        described(one, entry.file, entry.face)
-        for one in ids
-        if (entry := visitor.album.entries.get(one)) and entry.face
+        {"id": one, "src": thumbnail(face), "alt": f"Face in {file}", "flaw": flaws.get(index)}
+        for index, (one, file, face) in enumerate(shown)
     ]
     selected = [one for one in ids if one in visitor.selected]
     data = {"faces": faces, "selected": selected, "round": visitor.selection_round}

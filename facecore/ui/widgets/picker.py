@@ -116,7 +116,7 @@ def pick(
     index, faces = photos[chosen], workspace.faces
     return Pick(
         labels[index],
-        faces.images[index],
+        faces.images[index].copy(),  # a view would keep the whole set alive
         faces.faces[index],
         chosen,
         index,
