@@ -1,5 +1,6 @@
 """Whether a set consists of ready-made crops: decided once, from a sample of its photos."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from facecore.photos.images import Photo
 
 SAMPLE = 15
 LARGEST_CROP = 512  # pixels
+LARGE_FACE = 0.4  # of the photo's long side
 
 
 class SetFraming(NamedTuple):
@@ -41,7 +43,9 @@ class SetFraming(NamedTuple):
         found = []
         for face in each_face(photo, framing, finder):
             found.append(face)
-            finder.enough = not every_face
+            if not every_face:  # beside a large face, any rival shows in the first search
+                large = found[0].box[2] / photo.scale > LARGE_FACE * max(photo.pixels.shape)
+                finder.most = 1 if large else 2
         return tuple(found)
 
 
@@ -63,15 +67,15 @@ def _fills_frame(pixels: Pixels) -> bool | None:
 
 
 class _Stoppable:
-    """The detector, which is spared its slow searches for small faces once there are `enough`."""
+    """The detector, which is spared its slow searches for small faces once `most` is set."""
 
-    name, enough = "", False
+    name, most = "", math.inf
 
     def searches(self, pixels: Pixels) -> Iterator[list[Pose]]:
         self._finder: Detector = detector()
-        for number, poses in enumerate(self._finder.searches(pixels)):
+        for number, poses in enumerate(self._finder.searches(pixels), 1):
             yield poses
-            if number and self.enough:
+            if number >= self.most:
                 return
 
     def confirmed(self, pixels: Pixels, rough: Pose) -> Pose | None:
