@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 YUNET := .models/face_detection_yunet_2023mar.onnx
 SFACE := .models/face_recognition_sface_2021dec_int8bq.onnx
+# A peer, for benchmarks only. dlib-bin spares compiling dlib, and its models need pkg_resources.
+DLIB := dlib-bin face_recognition face_recognition_models "setuptools<81"
 
 .PHONY: run test test-opencv4 wheels bench
 
@@ -23,6 +25,7 @@ wheels: .venv/.dev
 	$(BIN)/python -m scripts.check_wheels
 
 bench: .venv/.dev $(YUNET) $(SFACE)
+	$(BIN)/python -m pip install --quiet --no-deps $(DLIB)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:

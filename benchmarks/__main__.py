@@ -13,7 +13,7 @@ TABLES = {
     "pages": ("speed.md", "pages"),
     "scale": ("speed.md", "scale"),
     "crowd": ("hosting.md", "crowd"),
-    "detection": ("photos.md", "intake"),
+    "detection": ("photos.md", "detection"),
     "accuracy": ("recognition.md", "accuracy"),
     "named": ("recognition.md", "named"),
     "strangers": ("recognition.md", "strangers"),

@@ -49,6 +49,8 @@ def accuracy_sweep() -> tuple[float, float]:
         ((train, test, _),) = projections(FACES, [SPLIT], 200)
         return sweep(FACES, SPLIT, train, test, 9)
 
+    # The peer's PCA is approximate, and it breaks tied votes in another way.
+    np.testing.assert_allclose(np.reshape(peer(), (200, 5))[:, 0], ours()[:, 0], atol=0.03)
     return fastest(peer, 2), fastest(ours, 9)
 
 

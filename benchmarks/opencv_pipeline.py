@@ -6,14 +6,16 @@ import numpy as np
 from facecore.photos.downloads import SFACE, YUNET
 
 FIXED_THRESHOLD = 1 - 0.363  # the cosine that OpenCV's documentation gives, as a distance
-SEARCH_SIDE = 320  # larger photos are searched at this size, which is enough for portraits
 TEMPLATE = np.array(
     [[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]], np.float32
 )
 
 
 class Pipeline:
-    def __init__(self) -> None:
+    """Larger photos are searched at `side` pixels long. 320 is enough for portraits."""
+
+    def __init__(self, side: int = 320) -> None:
+        self.side = side
         yunet, sface = (np.frombuffer(file.required(), np.uint8) for file in (YUNET, SFACE))
         no_config = np.empty(0, np.uint8)
         self.detector = cv2.FaceDetectorYN.create("onnx", yunet, no_config, (320, 320), 0.6)
@@ -21,7 +23,7 @@ class Pipeline:
 
     def landmarks(self, bgr: np.ndarray) -> np.ndarray | None:
         """Of the face nearest the middle, (5, 2)."""
-        scale = min(SEARCH_SIDE / max(bgr.shape), 1)
+        scale = min(self.side / max(bgr.shape), 1)
         small = cv2.resize(bgr, None, fx=scale, fy=scale) if scale < 1 else bgr
         self.detector.setInputSize(small.shape[1::-1])
         if (rows := self.detector.detect(small)[1]) is None:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
-from benchmarks import fitting, intake, recognition
-from benchmarks.protocols import DETECTORS, using
+from benchmarks import fitting, recognition
 from benchmarks.timing import duration, table
 
 SOLVER = "scikit-learn's fastest solver, float32"
@@ -16,7 +15,7 @@ SOLVER = "scikit-learn's fastest solver, float32"
 RACES = [
     ("fit, 280 x 10,304, 100 components", SOLVER, 10, fitting.small_fit),
     ("the same", "OpenCV's EigenFaceRecognizer", 40, fitting.fit_beside_opencv),
-    ("fit, 2,400 x 10,304, 150 components", SOLVER, 4, fitting.large_fit),
+    ("fit, 2,400 x 10,304, 150 components", SOLVER, 5, fitting.large_fit),
     (
         "accuracy for 200 component counts x 5 neighbour counts",
         "one PCA and a KNeighborsClassifier loop",
@@ -29,36 +28,38 @@ RACES = [
         10,
         fitting.cross_validation,
     ),
-    ("`local`: train, then identify 200 crops, AT&T", "OpenCV's LBPH", 2, recognition.local_on_att),
-    ("the same, Yale B", "OpenCV's LBPH", 2, recognition.local_on_yale_b),
-]
-RACES_FOR_EACH_DETECTOR = [
+    ("`local`: train, then name 200 crops, AT&T", "OpenCV's LBPH", 2, recognition.local_on_att),
     (
-        "a 12-megapixel JPEG to a name",
-        "`imread`, a cascade at full size, LBPH",
-        10,
-        intake.photo_to_name,
+        "learn a folder of 500 photos",
+        "a plain loop over YuNet and SFace",
+        1,
+        recognition.folder_beside_opencv,
     ),
     (
-        "find the faces in 4,936 photos",
-        "a plain loop with the same detector",
-        2,
-        intake.load_folder,
+        "learn a folder of 200 photos",
+        "`face_recognition`, on every core",
+        4,
+        recognition.folder_beside_dlib,
+    ),
+    (
+        "a 12-megapixel JPEG to a name",
+        "a reduced decode, YuNet and SFace",
+        1.5,
+        recognition.photo_to_name,
     ),
 ]
 
 
 def peers_table() -> str:
     rows = [_row(*race) for race in RACES]
-    for job, *rest in RACES_FOR_EACH_DETECTOR:
-        for detector in DETECTORS:
-            with using(detector):
-                rows.append(_row(f"{job}, {detector}", *rest))
+    adding = recognition.add_a_person()
+    verdict = "1 s" if adding <= 1 else "1 s, missed"
+    rows.append(["add a person to 4,935 known photos", "", "", duration(adding), "", verdict])
     header = ["job", "peer", "its time", "ours", "ratio", "target"]
     return f"{table(header, rows)}\n\n{_machine()}"
 
 
-def _row(job: str, peer: str, target: int, race: Callable[[], tuple[float, float]]) -> list[str]:
+def _row(job: str, peer: str, target: float, race: Callable[[], tuple[float, float]]) -> list[str]:
     theirs, ours = race()
     verdict = f"{target}x" if theirs / ours >= target else f"{target}x, missed"
     return [job, peer, duration(theirs), duration(ours), f"{theirs / ours:.1f}x", verdict]

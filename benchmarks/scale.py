@@ -13,7 +13,6 @@ SETS = [
     (4000, (112, 92)),
     (13000, (112, 92)),
     (400, (300, 300)),
-    (4000, (300, 300)),
 ]
 JOBS = {
     "`Eigenfaces(150).fit`": lambda faces: Eigenfaces(150).fit(faces.vectors),

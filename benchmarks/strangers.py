@@ -19,7 +19,8 @@ from facecore.photos.detection import detector
 from facecore.photos.images import read_photo
 from facecore.threads import in_parallel
 
-GALLERIES = {1: 8, 3: 6, 10: 3, 40: 3}  # how many are drawn, by their number of people
+GALLERIES = {1: 5, 3: 4, 10: 2, 40: 2}  # how many are drawn, by their number of people
+MORE_IF_QUICK = 4  # times as many, for the methods that are quick to fit
 PHOTOS_EACH = (1, 5, 20, 40)
 KINDS = ("clean", "blurred", "dark", "tiny", "tight", "burst")
 SETS = {"LFW": KINDS, "Georgia Tech": KINDS, "Yale B": ("harsh light",)}
@@ -35,6 +36,7 @@ class Cell(NamedTuple):
     photos: int
     strangers: list[Floats]  # for each gallery
     members: list[Floats]  # infinite where the nearest person is the wrong one
+    steepness: list[float]  # how the logarithm of the threshold grows with that of the rate
 
     def named(self, margin: float = 1) -> tuple[float, float]:
         """The mean shares of strangers who get a name, and of members who get theirs."""
@@ -78,11 +80,15 @@ def _cells(method: str, source: str, kind: str, development: bool) -> Iterator[C
     for people, galleries in GALLERIES.items():
         for photos in PHOTOS_EACH[kind == "burst" :]:
             able = names[counts > (1 if kind == "burst" else photos)]
-            if len(able) < 0.8 * people or len(names) < people + 3:
+            if len(able) < 0.7 * people or len(names) < people + 3:
                 continue
             random = np.random.default_rng([people, photos])
             able = able[:40] if kind == "burst" else able  # since their frames have to be made
-            drawn = [random.permutation(able)[:people] for _ in range(galleries)]
+            rest = np.setdiff1d(names, able)  # who make up the number with the photos they have
+            drawn = [
+                np.append(random.permutation(able), random.permutation(rest))[:people]
+                for _ in range(galleries * (MORE_IF_QUICK if METHODS[method].file else 1))
+            ]
             trials = [_trial(method, faces, chosen, photos, kind, random) for chosen in drawn]
             yield Cell(kind, source, people, photos, *map(list, zip(*trials, strict=True)))
 
@@ -94,7 +100,7 @@ def _trial(
     photos: int,
     kind: str,
     random: np.random.Generator,
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Floats, float]:
     orders = [np.flatnonzero(faces.labels == name) for name in chosen]
     if kind == "burst":
         frames = [_burst(faces.files[order[0]])[:photos] for order in orders]
@@ -111,7 +117,9 @@ def _trial(
     matches = recognizer.match(faces.subset(np.concatenate([outside, others])))
     distances = np.array([match.distance for match in matches]) / max(recognizer.threshold, 1e-9)
     right = faces.labels[others] == [x.name or x.nearest for x in matches[len(outside) :]]
-    return distances[: len(outside)], np.where(right, distances[len(outside) :], np.inf)
+    members = np.where(right, distances[len(outside) :], np.inf)
+    steepness = np.log10(recognizer.at_rate(0.1).threshold / recognizer.threshold)
+    return distances[: len(outside)], members, steepness
 
 
 @cache

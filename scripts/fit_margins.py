@@ -2,6 +2,7 @@
 
 Run from the checkout, with the networks and the research sets in place:
 python -m scripts.fit_margins [METHOD]...
+If the steepness that it prints is off by more than 0.01, enter that first and run it again.
 """
 
 import sys
@@ -19,9 +20,9 @@ from facecore.recognition.reference_people import ENOUGH_PEOPLE
 # The manual promises at most 2% in any cell with the network, and 4% without. Other people will
 # differ from these, so the margins keep some way below that.
 WORST_WITH_NETWORK, WORST_WITHOUT = 0.014, 0.025
-FACTORS = np.arange(0.1, 2, 0.005)
-MARGINS = np.arange(0.4, 1.5, 0.01).round(2).tolist()
-TENFOLDS = np.arange(0.7, 1.01, 0.02).round(2).tolist()
+FACTORS = np.geomspace(0.1, 4, 700)
+MARGINS = np.unique(np.geomspace(0.4, 3.5, 150).round(2)).tolist()
+TENFOLDS = np.arange(0.6, 1.01, 0.04).round(2).tolist()
 
 
 def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
@@ -40,7 +41,9 @@ def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
         allowed = strangers.max() <= worst and strangers[large].mean() <= DEFAULT_RATE
         return members[large].mean() + members[~large].mean() if allowed else -1
 
-    return max(starmap(Margins, product(MARGINS, MARGINS, TENFOLDS)), key=members_named)
+    steepness = round(float(np.median([x for cell in cells for x in cell.steepness])), 2)
+    choices = product(MARGINS, MARGINS, TENFOLDS, [steepness])
+    return max(starmap(Margins, choices), key=members_named)
 
 
 def main() -> None:

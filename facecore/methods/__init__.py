@@ -48,17 +48,18 @@ class Steps(Protocol):
 class Margins(NamedTuple):
     """How near real strangers come, over how near calibration sees them come.
 
-    `scripts.fit_margins` finds them.
+    `scripts.fit_margins` finds them, for people with one photo each.
     """
 
     own: float  # where the gallery's own people are left out
-    standing_in: float  # where reference people stand in, for people of one photo each
-    tenfold: float  # what becomes of that with ten times the photos, which bring a mean nearer all
+    standing_in: float  # where reference people stand in
+    tenfold: float  # what ten times the photos make of both, as they bring a mean nearer everybody
+    steepness: float  # the usual power in the law of the nearest strangers' distances
 
     def factor(self, standing_in: Any, photos: Any) -> Any:
         """For a gallery with this share of reference people, and up to so many photos each."""
-        other = self.standing_in * self.tenfold ** np.log10(photos)
-        return (1 - standing_in) * self.own + standing_in * other
+        mixed = (1 - standing_in) * self.own + standing_in * self.standing_in
+        return mixed * self.tenfold ** np.log10(photos)
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margins=Margins(0.9, 0.7, 1),
+        margins=Margins(1.17, 1.53, 0.84, 0.12),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
         exact_pca=True,
     ),
@@ -113,13 +114,13 @@ METHODS = {
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margins=Margins(1.1, 0.8, 1),
+        margins=Margins(1, 1, 1, 0.17),
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margins=Margins(1.0, 0.85, 1),
+        margins=Margins(1.17, 0.97, 0.8, 0.14),
         features=EDGES,
         together=0.25,
     ),
@@ -127,7 +128,7 @@ METHODS = {
         "Network",
         "Compares what a neural network, SFace, has learned to see in many other people's photos.",
         module="network",
-        margins=Margins(1.0, 1.0, 1),
+        margins=Margins(0.96, 0.94, 0.96, 0.04),
         settings=(),
         features=0,
         carried=EMBEDDING,

@@ -43,13 +43,23 @@ class Look:
     def light(self) -> Floats:
         return _blurred(self.image, LIGHT) + 2
 
-    def worn_by(self, other: Pixels, random: np.random.Generator) -> Pixels:
-        """This photo with the other's face in it, blurred, lit and grainy to match."""
+    @cached_property
+    def slope(self) -> Floats:
+        """The light as no more than a ramp between the four quarters' brightness."""
+        quarters = cv2.resize(self.image, (2, 2), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(quarters, self.image.shape[::-1]), np.float32) + 2
+
+    def worn_by(self, other: Pixels, random: np.random.Generator, *, closely: bool) -> Pixels:
+        """The other photo, blurred, lit and grainy to match.
+
+        Worn closely, the light matches in detail, and the face is put into these surroundings.
+        """
         soft = Look(_blurred(other.astype(np.float32), self.blur))
-        lit = Look((soft.image + 2) * self.light / soft.light - 2)
+        gain = self.light / soft.light if closely else self.slope / soft.slope
+        lit = Look((soft.image + 2) * gain - 2)
         grain = np.sqrt(max(self.noise**2 - lit.noise**2, 0), dtype=np.float32)
         face = lit.image + grain * random.standard_normal(other.shape, np.float32)
-        return as_bytes(self.image + self._oval * (face - self.image))
+        return as_bytes(self.image + self._oval * (face - self.image) if closely else face)
 
     @cached_property
     def _oval(self) -> Floats:

@@ -21,11 +21,11 @@ NEVER = -1
 PHOTOS_EACH = 5  # as strangers, so that nobody's hundred photos outweigh the other people
 ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
 TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
-IMPOSSIBLE = 1e-5  # the rate below which a stranger is taken for a member under another name
+PRIOR = 40  # as many photos in that share count as much as the method's usual curve
 
 
 class Sightings(NamedTuple):
-    distances: Floats  # of strangers' photos from the nearest person, ascending
+    distances: Floats  # of strangers' photos from the nearest person
     standing_in: float  # the share of the people who were bundled ones, standing in
     photos: int  # the most that one of the others has
 
@@ -44,7 +44,7 @@ def stranger_distances(training: Training, progress: Progress = silent) -> Float
     if isinstance(margins, str):
         return stranger_distances(Training(training.faces, Settings(margins)), progress)
     distances, standing_in, photos = _leave_people_out(training, progress)
-    return distances * margins.factor(standing_in, photos)
+    return _steadied(distances, margins.steepness) * margins.factor(standing_in, photos)
 
 
 def _leave_people_out(training: Training, progress: Progress) -> Sightings:
@@ -71,7 +71,7 @@ def _leave_people_out(training: Training, progress: Progress) -> Sightings:
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return Sightings(_without_twins(np.sort(found)), float(1 - is_peer.mean()), most)
+    return Sightings(found, float(1 - is_peer.mean()), most)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
@@ -88,8 +88,17 @@ def threshold_at(strangers: Floats, rate: float) -> float:
     return float(edge * min(rate / TAIL, 1) ** steepness)
 
 
-def _without_twins(distances: Floats) -> Floats:
-    """One person under two names comes far nearer than any stranger, and would close the door."""
-    edge, half = np.quantile(distances, [TAIL, TAIL / 2])
-    halvings = np.log2(TAIL / IMPOSSIBLE)
-    return distances[distances >= edge * (half / edge) ** halvings] if edge else distances
+def _steadied(distances: Floats, usual_steepness: float) -> Floats:
+    """Their quantiles, with the nearest fifth smoothed into a power law.
+
+    A small gallery has only a few photos there, so the law leans on the method's usual one. It is
+    fitted by a median, since one person under two names comes nearer than any stranger.
+    """
+    if not distances.any():
+        return np.empty(0)
+    shares = (np.arange(ENOUGH_STRANGERS) + 0.5) / ENOUGH_STRANGERS
+    edge, half = np.quantile(distances[distances > 0], [TAIL, TAIL / 2])
+    seen, weight = min(np.log2(edge / half), 2 * usual_steepness), TAIL * len(distances)
+    steepness = np.average([seen, usual_steepness], weights=[weight, PRIOR])
+    law = edge * (shares / TAIL) ** steepness
+    return np.where(shares < TAIL, law, np.quantile(distances, shares).clip(edge))

@@ -61,7 +61,8 @@ def reference_for(faces: Dataset, viewing: Viewing, settings: Settings) -> Refer
     if not chosen:
         return Reference(np.empty((0, 0), np.float32), labels, peers)
     if method.fooled_by_looks:
-        seen = _dressed(chosen, [faces.faces[i] for i in np.flatnonzero(peers)], viewing)
+        models = [faces.faces[index] for index in np.flatnonzero(peers)]
+        seen = _dressed(chosen, models, viewing, closely=not method.pixels)
     elif viewing.frame is None:
         seen = Seen(chosen, viewing)
     else:
@@ -85,8 +86,13 @@ def bundled_originals(faces: Dataset) -> Indices:
     return np.array([face.measured["original"] for face in faces.faces])
 
 
-def _dressed(strangers: Sequence[Face], own: Sequence[Face], viewing: Viewing) -> Seen:
-    """Each stranger in the look of one of these photos."""
+def _dressed(
+    strangers: Sequence[Face], own: Sequence[Face], viewing: Viewing, closely: bool
+) -> Seen:
+    """Each stranger in the look of one of these photos.
+
+    To a method of pixels, strangers who wore it closely would all be one face.
+    """
     height, width = viewing.shape
     scale = min(HEIGHT / height, WIDTH / width)
     grey = Viewing((max(round(height * scale), 8), max(round(width * scale), 8)), viewing.frame)
@@ -94,7 +100,7 @@ def _dressed(strangers: Sequence[Face], own: Sequence[Face], viewing: Viewing) -
     looks = [Look(grey.image(own[i]), viewing.frame or STANDARD) for i in sample]
     random = np.random.default_rng(0)
     images = [
-        resized(look.worn_by(grey.cut(stranger), random), viewing.shape)
+        resized(look.worn_by(grey.cut(stranger), random, closely=closely), viewing.shape)
         for stranger, look in zip(strangers, cycle(looks))
     ]
     if viewing.colour:  # each also borrows its photo's colours

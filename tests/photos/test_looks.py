@@ -20,7 +20,7 @@ def test_known_noise_is_measured():
 def test_a_stranger_takes_on_a_photos_look(faces):
     dim = cv2.GaussianBlur(faces.images[0], (0, 0), 2.5) * np.linspace(0.2, 1, 92)
     look = Look(dim)
-    worn = Look(look.worn_by(faces.images[300], np.random.default_rng(0)))
+    worn = Look(look.worn_by(faces.images[300], np.random.default_rng(0), closely=True))
     assert worn.blur == pytest.approx(look.blur, abs=0.8)
     assert difference(worn.light, look.light) < 3 < 20 < difference(faces.images[300], dim)
     assert difference(worn.image[:8], dim[:8]) < 0.5 < 3 < difference(worn.image[45:90], dim[45:90])
