@@ -114,7 +114,7 @@ METHODS = {
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margins=Margins(1, 1, 1, 0.17),
+        margins=Margins(1.08, 0.57, 0.6, 0.17),
     ),
     "local": Method(
         "Local features",

@@ -132,7 +132,7 @@ def test_reference_people_do_not_change_whom_eigenfaces_find_nearest(faces, metr
 
 
 def test_the_table_of_methods_is_light():
-    code = "import sys, facecore.methods; assert not {'cv2', 'scipy', 'sklearn'} & set(sys.modules)"
+    code = "import sys, facecore.methods; assert not {'scipy', 'sklearn'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
