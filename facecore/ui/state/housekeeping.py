@@ -68,5 +68,5 @@ def _keep_house() -> None:
         if _untidy.is_set():
             _untidy.clear()
             gc.collect()
-            if _GLIBC:
-                _GLIBC.malloc_trim(0)
+        if _GLIBC:  # a class at work leaves 60 MB of freed pages behind
+            _GLIBC.malloc_trim(0)
