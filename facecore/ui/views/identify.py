@@ -21,7 +21,7 @@ from facecore.recognition.recognizer import Match, Recognizer
 from facecore.ui import models
 from facecore.ui.state import served_faces
 from facecore.ui.state.queries import Query
-from facecore.ui.widgets import components, controls, picker, show, uploads
+from facecore.ui.widgets import components, controls, keeping, picker, show, uploads
 from facecore.ui.widgets.actions import action, name_field, name_menu
 from facecore.ui.widgets.face_grid import thumbnail
 from facecore.ui.widgets.picker import Pick
@@ -124,6 +124,8 @@ def learn(workspace: Workspace, pick: Pick, match: Match) -> None:
                 name_menu("Who is it?", f"{key} who", people, teach)
         with st.popover("A new person", key=f"{key} new"):
             name_field("Their name", f"{key} name", teach)
+        if person:
+            keeping.undo_button(workspace.visitor, "page")
 
 
 def other_methods(asking: Asking, pick: Pick) -> None:

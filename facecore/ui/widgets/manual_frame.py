@@ -23,7 +23,7 @@ def manual_frame(
     photo, key = preview.photo(), f"private frame {id(preview)}"
     height, width = (side * photo.scale for side in photo.pixels.shape)
     picture, sliders = st.columns([3, 2])
-    with sliders:
+    with sliders, st.grid(2, min_column_width=130):
         size = controls.slider("Size of the frame", SIZE, 5, 100, 60, format="%d%%")
         across = controls.slider("Left to right", ACROSS, 0, 100, 50, format="%d%%")
         down = controls.slider("Top to bottom", DOWN, 0, 100, 50, format="%d%%")
@@ -44,12 +44,12 @@ def manual_frame(
         )
         st.html(
             '<div style="position:relative;overflow:hidden;'
-            f'max-width:{300 * width / height:.0f}px">'
+            f'max-width:{260 * width / height:.0f}px">'
             f'<img src="{preview.uri()}" alt="The photo, with the frame to crop" '
             'style="display:block;width:100%;border-radius:.4rem">'
             f'<div style="position:absolute;border-top-width:7px !important;{frame}"></div></div>'
         )
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             with st.container(width=70):
                 show.tiles([show.Tile(face.portrait(2 * HEIGHT), "", alt="What is in the frame")])
             st.caption(
