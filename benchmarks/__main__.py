@@ -9,6 +9,7 @@ from benchmarks.timing import publish
 # Each table's page in the docs, and the module that has a function <table>_table.
 TABLES = {
     "peers": ("speed.md", "peers"),
+    "arrays": ("speed.md", "array_file"),
     "waits": ("speed.md", "pages"),
     "pages": ("speed.md", "pages"),
     "scale": ("speed.md", "scale"),
