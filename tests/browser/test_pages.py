@@ -15,7 +15,7 @@ RESULTS = {
     "variance": "89 components",
     "reconstruct": "a compression of 103 to 1",
     "face_space": "Its neighbours",
-    "identify": "The nearest photos",
+    "identify": "That is right.",
     "people": "Nobody here yet",
     "accuracy": "112 of 120",
     "how_it_works": "Turn the axis",

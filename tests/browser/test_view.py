@@ -12,7 +12,15 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from facecore import Eigenfaces, holdout
-from scripts.driver import add_person, dashboard, free_port, go_to, settle, visit
+from scripts.driver import (
+    PATIENCE_MILLISECONDS,
+    add_person,
+    dashboard,
+    free_port,
+    go_to,
+    settle,
+    visit,
+)
 from tests.browser.conftest import downloaded
 from tests.samples import encoded
 
@@ -311,10 +319,13 @@ def test_after_a_restart_the_view_stands_and_every_control_works(visitor, photos
         settle(page)
     expect(page.locator("[data-test-connection-state=CONNECTED]")).to_be_hidden()
     slider.fill("20")  # while nobody listens
+    old = sidebar_slider(page, "Components").element_handle()
     with dashboard(port=port):
+        page.wait_for_function("old => !old.isConnected", arg=old, timeout=PATIENCE_MILLISECONDS)
         expect(page.get_by_text("402 photos of 41 people")).to_be_visible()
         settle(page)
-        assert slider.input_value() == sidebar_slider(page, "Components").input_value()
+        expect(sidebar_slider(page, "Components")).to_have_value(slider.input_value())
+        settle(page)
         slide(page, sidebar_slider(page, "Components"), 3)
         expect(page.get_by_text("3 components", exact=True)).to_be_visible()
         assert query(page) == {"components": "3", "face": "58"}

@@ -16,18 +16,28 @@ function viewWindow(place) {
     },
     // Tell Python of what is shown, unless another change follows within the delay.
     commit(delay = 0) {
+      if (sent === serial) return;
       clearTimeout(timer);
-      if (sent < serial) timer = setTimeout(post, delay);
+      timer = setTimeout(post, delay);
     },
     set: (changes, delay) => (view.show(changes), view.commit(delay)),
     hear(values, heard) {
       if (heard >= serial) unheard = {};
-      else if (sent === serial && Object.keys(unheard).length) post(); // it may have been lost
       if (!window.facecorePressed) held = {};
       view.values = { ...values, ...unheard, ...held };
     },
   };
-  const post = () => ((sent = serial), view.send({ serial, values: { ...unheard } }));
+  function post() {
+    sent = serial;
+    view.send({ serial, values: { ...unheard } });
+    timer = setTimeout(repeat, 1000);
+  }
+  // A message is lost with the connection, or with a run that is cut short.
+  function repeat() {
+    if (!place.isConnected || !Object.keys(unheard).length) return;
+    if (document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")) post();
+    else timer = setTimeout(repeat, 1000);
+  }
   // Those sliders tell Python themselves, but only on release. page.js tells of every step.
   const follow = ({ detail: { name, value } }) => {
     if (!place.isConnected) return removeEventListener("facecore-slide", follow);
