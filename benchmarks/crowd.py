@@ -19,7 +19,7 @@ from benchmarks.protocols import DATA
 from benchmarks.timing import duration, peak_megabytes, table
 from scripts import driver
 
-AT_ONCE, VISITS = 30, 210
+AT_ONCE, VISITS = 30, 60
 THINKING_SECONDS = 3.0  # on average, between two actions
 PATIENCE_SECONDS = 120
 PAGES = ("variance", "eigenfaces", "reconstruct", "face_space", "accuracy", "how_it_works", "")

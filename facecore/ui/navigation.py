@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from facecore.errors import FacecoreError
 from facecore.ui import sidebar
-from facecore.ui.state import browser_store, housekeeping, streamlit_private
+from facecore.ui.state import browser_store, housekeeping, jobs, streamlit_private
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.views import report
 from facecore.ui.widgets import components, keeping, show, uploads
@@ -137,7 +137,8 @@ def _page(entry: Entry) -> st.Page:
 def _draw(page: st.Page, workspace: Workspace) -> None:
     _run.workspace = workspace
     try:
-        page.run()
+        with jobs.one_turn():
+            page.run()
     finally:
         _run.workspace = None
 

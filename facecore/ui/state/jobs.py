@@ -50,15 +50,28 @@ def turn(report: Progress) -> Iterator[Progress]:
         elif spent > LONGEST_SLICE_SECONDS:
             _give_way()
 
-    if getattr(_thread, "since", None) is not None:  # a job within a job
+    with one_turn():
+        if _thread.since is None:
+            _wait()
         yield progress
+
+
+@contextmanager
+def one_turn() -> Iterator[None]:
+    """A turn that is taken within is kept to the end.
+
+    A page that queued again for each of its models would hold the earlier ones while it waited.
+    """
+    if hasattr(_thread, "since"):
+        yield
         return
-    _wait()
+    _thread.since = None
     try:
-        yield progress
+        yield
     finally:
-        _thread.since = None
-        _workers.release()
+        if _thread.since is not None:
+            _workers.release()
+        del _thread.since
 
 
 @contextmanager
