@@ -11,7 +11,17 @@ from playwright.sync_api import expect
 from facecore import Dataset
 from facecore.loading.export import dataset_zip
 from facecore.loading.load import load_files
-from scripts.driver import add_person, dashboard, free_port, go_to, saved, settle, upload, visit
+from scripts.driver import (
+    add_person,
+    choose,
+    dashboard,
+    free_port,
+    go_to,
+    saved,
+    settle,
+    upload,
+    visit,
+)
 from tests.browser.conftest import downloaded, forget, in_storage
 from tests.samples import crop_file
 
@@ -33,6 +43,8 @@ def crops(*indices):
 def add(page, name, *indices):
     """As a folder with their name, which is quicker than typing it."""
     upload(page, [file | {"name": f"{name}/{file['name']}"} for file in crops(*indices)])
+    if page.get_by_role("button", name="This way").count():
+        choose(page, "Read them as", "Names from the folders")
     saved(page)
 
 
@@ -216,8 +228,7 @@ def test_a_restart_keeps_the_people_the_typed_name_and_the_chosen_files(visitor)
         add(page, "Ann", 0, 1)
         upload(page, crops(10))
         saved(page)
-        asking = new_tab(page)
-        go_to(asking, "Identify")
+        asking = visit(page.context.new_page(), f"{server.url}/identify?faces=Mine+only")
         upload(asking, crops(2))
         expect(asking.get_by_role("heading", name="Ann")).to_be_visible()
         with page.expect_file_chooser() as picker:

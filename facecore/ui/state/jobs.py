@@ -15,7 +15,7 @@ from facecore.threads import WORKERS
 T = TypeVar("T")
 
 SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
-LONGEST_SLICE_SECONDS = 10
+LONGEST_SLICE_SECONDS = 20  # of the server's processor time, which other programs do not stretch
 PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
 REDRAW_SECONDS = 0.1
 
@@ -29,7 +29,7 @@ _thread = threading.local()
 def _wait() -> None:
     with _turnstile:
         _workers.acquire()
-    _thread.since = time.monotonic()
+    _thread.since, _thread.used = time.monotonic(), time.process_time()
 
 
 def _give_way() -> None:
@@ -47,7 +47,7 @@ def turn(report: Progress) -> Iterator[Progress]:
         if spent > SLICE_SECONDS and _pauses.acquire(blocking=False):
             _give_way()
             _pauses.release()
-        elif spent > LONGEST_SLICE_SECONDS:
+        elif time.process_time() - _thread.used > LONGEST_SLICE_SECONDS:
             _give_way()
 
     with one_turn():
