@@ -241,7 +241,7 @@ class Report:
         yield _figure(accuracy_charts.by_training_photos(curves), about)
 
     def _strangers(self) -> Parts:
-        recognizer = Recognizer(**asdict(self._own(self.settings.method)))
+        recognizer = Recognizer(**asdict(self.settings))
         trial = try_strangers(self.faces, self._split, recognizer)
         yield wording.trial(trial, recognizer.false_accept_rate).replace("**", "")
         yield _figure(accuracy_charts.distances(trial), self._about())

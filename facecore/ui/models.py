@@ -163,9 +163,9 @@ def settings(
     """The sidebar's settings are those of the eigenfaces. The others choose their own."""
     if not METHODS[method].exact_pca:
         return Settings(method)
-    return Settings(
-        method, max(workspace.components, 1), neighbors, metric, skip, workspace.standardize
-    )
+    # Not the capped count: a recognizer fills up a small face space, as it does for the command.
+    count = max(workspace.asked_components, 1)
+    return Settings(method, count, neighbors, metric, skip, workspace.standardize)
 
 
 def recognizer(workspace: Workspace, settings: Settings) -> Recognizer:

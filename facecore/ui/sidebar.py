@@ -55,8 +55,8 @@ def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
             selection = selection._replace(colour=controls.toggle("In colour", "colour"))
     workspace = Workspace(selection, plan, standardize, 1, visitor, status)
     with components:
-        count = _components(needs.least_components, workspace.most_components)
-    return replace(workspace, components=count)
+        asked, count = _components(needs.least_components, workspace.most_components)
+    return replace(workspace, components=count, asked_components=asked)
 
 
 def _plan(has_own_split: bool) -> SplitPlan:
@@ -112,9 +112,9 @@ def _size(selection: Selection) -> Shape | None:
     return shape
 
 
-def _components(least: int, most: int) -> int:
+def _components(least: int, most: int) -> tuple[int, int]:
     """The view keeps the count that was asked for, so it comes back when the photos allow it."""
-    asked = controls.view().get("components", DEFAULT_COMPONENTS, within(0, float("inf")))
+    asked = controls.view().get("components", DEFAULT_COMPONENTS, within(0, 10**6))
     count = max(min(asked, most), least)
     if most > least:
         controls.bound(
@@ -127,4 +127,4 @@ def _components(least: int, most: int) -> int:
         st.caption("This page needs at least 1 component.")
     elif asked > most and "components" in controls.view():
         st.caption(f"These training photos give {counted(most, 'component')}, and not {asked:,}.")
-    return count
+    return asked, count

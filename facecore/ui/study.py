@@ -1,6 +1,6 @@
 """The evaluations of a workspace, each run once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facecore.arrays import Floats, Progress
 from facecore.data.splits import SplitPlan
@@ -30,8 +30,13 @@ class Study:
     def settings(self, method: str) -> Settings:
         return models.settings(self.workspace, method, self.neighbors, self.metric, self.skip)
 
+    def quoted(self, method: str) -> Settings:
+        """With no more components than these photos have."""
+        settings = self.settings(method)
+        return replace(settings, n_components=settings.n_components and self.workspace.components)
+
     def about(self, method: str, plan: SplitPlan | None = None, **varied: object) -> str:
-        return self.workspace.about(wording.method(self.settings(method), **varied), plan)
+        return self.workspace.about(wording.method(self.quoted(method), **varied), plan)
 
     def scores(self, method: str, plan: SplitPlan | None = None) -> Scores:
         workspace, settings = self.workspace, self.settings(method)

@@ -86,6 +86,7 @@ class Workspace:
     components: int
     visitor: Visitor
     status: DeltaGenerator
+    asked_components: int = 1  # before the photos capped it
 
     @property
     def faces(self) -> Dataset:

@@ -229,13 +229,12 @@ def training_photos(study: Study) -> None:
         )
 
     curves = {METHODS[name].title: curve(study.settings(name)) for name in _usable()}
-    about = wording.growing(study.settings(TAUGHT), workspace.selection.name, workspace.faces, seed)
+    about = wording.growing(study.quoted(TAUGHT), workspace.selection.name, workspace.faces, seed)
     charts.draw(accuracy_charts.by_training_photos(curves), about)
     st.caption(about)
 
 
 def strangers(study: Study) -> None:
-    workspace = study.workspace
     method = controls.method_choice("method", default_method())
     settings, about = study.settings(method), study.about(method)
     ways = ["A third in turn", "All but the first people"]
@@ -249,7 +248,7 @@ def strangers(study: Study) -> None:
         charts.draw(accuracy_charts.distances(trial), about)
     with right:
         charts.draw(accuracy_charts.roc(trial), about)
-    st.caption(workspace.about(wording.method(settings)))
+    st.caption(study.about(method))
 
 
 def _in_turn(study: Study, settings: Settings) -> tuple[Trial, str]:
