@@ -7,6 +7,7 @@ from benchmarks import protocols
 from benchmarks.timing import table
 from facecore import Dataset, Settings, evaluate, holdout
 from facecore.arrays import Names
+from facecore.data.face import STANDARD_SHAPE
 from facecore.data.splits import Split
 from facecore.methods import BEST, METHODS
 
@@ -41,6 +42,7 @@ def _row(title: str, faces: Dataset, per_person: int) -> list[str]:
 
 
 def _answers(peer: str, faces: Dataset, split: Split) -> Names:
+    faces = faces.at_shape(STANDARD_SHAPE)  # which suits LBPH best
     people, person = np.unique(faces.labels[split.train], return_inverse=True)
     model = PEERS[peer]()
     model.train(list(faces.images[split.train]), person)

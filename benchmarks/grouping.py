@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks import protocols
-from benchmarks.timing import table
+from benchmarks.timing import duration, seconds, table
 from facecore.arrays import Names
+from facecore.photos.embedding import embeddings
 from facecore.recognition.grouping import group
 
 PILES, PEOPLE, PHOTOS, PASSERS_BY = 10, 30, 8, 60
@@ -30,7 +31,14 @@ def grouping_table() -> str:
         return [title, *(f"{100 * score:.1f}" for score in scores)]
 
     header = ["", "pairs in a group that are one person", "a person's pairs that are together"]
-    return table(header, [row("with the network", "YuNet"), row("without it", "built-in")])
+    rows = [row("with the network", "YuNet"), row("without it", "built-in")]
+    everybody = protocols.whole_lfw()
+    embeddings(everybody.faces)
+    taken = seconds(lambda: group(everybody.faces))
+    return (
+        f"{table(header, rows)}\n\nGrouping all {len(everybody):,} faces of LFW takes "
+        f"{duration(taken)}, once the network has described them."
+    )
 
 
 def pair_scores(groups: Sequence[Sequence[int]], labels: Names) -> tuple[float, float]:

@@ -18,6 +18,7 @@ from facecore.linalg.lda import person_means
 from facecore.linalg.neighbors import unit_rows
 from facecore.photos.cropping import each_face
 from facecore.photos.detection import detector
+from facecore.photos.framing import Viewing
 from facecore.photos.images import read_photo
 
 METHODS = ("hybrid", "local", "eigenfaces")
@@ -137,11 +138,11 @@ def _ours(method: str) -> Scorer:
 
 
 def _lbph(trial: Trial) -> tuple[Names, Floats]:
-    """On our own crops, with the radius that suits it best."""
+    """On our own aligned crops, with the radius that suits it best."""
     (gallery, _), (asked, found) = _found(trial.gallery), _found(trial.asked)
     people, person = np.unique(gallery.labels, return_inverse=True)
     model = cv2.face.LBPHFaceRecognizer.create(radius=2)
-    model.train(list(gallery.images), person)
+    model.train([Viewing().image(face) for face in gallery.faces], person)
     return _spread(found, [(people[i], far) for i, far in map(model.predict, asked.images)])
 
 

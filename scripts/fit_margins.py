@@ -21,22 +21,21 @@ from facecore.recognition.reference_people import ENOUGH_PEOPLE
 # differ from these, so the margins keep some way below that.
 WORST_WITH_NETWORK, WORST_WITHOUT = 0.014, 0.025
 FACTORS = np.geomspace(0.1, 4, 700)
-MARGINS = np.unique(np.geomspace(0.4, 3.5, 150).round(2)).tolist()
+MARGINS = np.unique(np.geomspace(0.3, 2.5, 130).round(2)).tolist()
 TENFOLDS = np.arange(0.6, 1.01, 0.04).round(2).tolist()
 
 
 def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
     """Those that name most members, with no cell over `worst`, nor large galleries over 1%."""
-    standing_in = np.array([max(1 - cell.people / ENOUGH_PEOPLE, 0) for cell in cells])
-    photos, large = np.array([cell.photos for cell in cells]), standing_in == 0
-    applied = used.factor(standing_in, photos)
+    people, photos = np.transpose([(cell.people, cell.photos) for cell in cells])
+    large, applied = people >= ENOUGH_PEOPLE, used.factor(people, photos)
     # (cells, factors, 2): the shares of strangers and of members who are named at each factor
     curves = np.array(
         [[cell.named(x) for x in FACTORS / now] for cell, now in zip(cells, applied, strict=True)]
     )
 
     def members_named(margins: Margins) -> float:
-        places = np.searchsorted(FACTORS, margins.factor(standing_in, photos))
+        places = np.searchsorted(FACTORS, margins.factor(people, photos))
         strangers, members = curves[np.arange(len(cells)), places].T
         allowed = strangers.max() <= worst and strangers[large].mean() <= DEFAULT_RATE
         return members[large].mean() + members[~large].mean() if allowed else -1

@@ -51,15 +51,14 @@ class Margins(NamedTuple):
     `scripts.fit_margins` finds them, for people with one photo each.
     """
 
-    own: float  # where the gallery's own people are left out
-    standing_in: float  # where reference people stand in
+    many: float  # for a gallery of many people, who are each other's strangers
+    one: float  # for one person, whose strangers are all reference people
     tenfold: float  # what ten times the photos make of both, as they bring a mean nearer everybody
     steepness: float  # the usual power in the law of the nearest strangers' distances
 
-    def factor(self, standing_in: Any, photos: Any) -> Any:
-        """For a gallery with this share of reference people, and up to so many photos each."""
-        mixed = (1 - standing_in) * self.own + standing_in * self.standing_in
-        return mixed * self.tenfold ** np.log10(photos)
+    def factor(self, people: Any, photos: Any) -> Any:
+        """For a gallery of so many people, with up to so many photos each."""
+        return (self.many + (self.one - self.many) / people) * self.tenfold ** np.log10(photos)
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margins=Margins(1.17, 1.53, 0.84, 0.12),
+        margins=Margins(1.17, 1.89, 0.72, 0.12),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
         exact_pca=True,
     ),
@@ -114,13 +113,13 @@ METHODS = {
         "Fisherfaces",
         "Keeps the directions in which people differ more than one person's photos do.",
         module="fisher",
-        margins=Margins(1.08, 0.57, 0.6, 0.17),
+        margins=Margins(1.08, 0.43, 0.72, 0.17),
     ),
     "local": Method(
         "Local features",
         "Measures small edges, which light hardly changes, and then proceeds as Fisherfaces do.",
         module="local",
-        margins=Margins(1.17, 0.97, 0.8, 0.14),
+        margins=Margins(1.19, 0.74, 0.88, 0.14),
         features=EDGES,
         together=0.25,
     ),
@@ -128,7 +127,7 @@ METHODS = {
         "Network",
         "Compares what a neural network, SFace, has learned to see in many other people's photos.",
         module="network",
-        margins=Margins(0.96, 0.94, 0.96, 0.04),
+        margins=Margins(0.95, 0.96, 0.96, 0.04),
         settings=(),
         features=0,
         carried=EMBEDDING,

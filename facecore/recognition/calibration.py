@@ -26,8 +26,8 @@ PRIOR = 40  # as many photos in that share count as much as the method's usual c
 
 class Sightings(NamedTuple):
     distances: Floats  # of strangers' photos from the nearest person
-    standing_in: float  # the share of the people who were bundled ones, standing in
-    photos: int  # the most that one of the others has
+    people: int  # of the gallery, not counting bundled ones beside people of one's own
+    photos: int  # the most that one of them has
 
 
 def checked_rate(rate: object) -> float:
@@ -43,8 +43,8 @@ def stranger_distances(training: Training, progress: Progress = silent) -> Float
     margins = training.method.margins
     if isinstance(margins, str):
         return stranger_distances(Training(training.faces, Settings(margins)), progress)
-    distances, standing_in, photos = _leave_people_out(training, progress)
-    return _steadied(distances, margins.steepness) * margins.factor(standing_in, photos)
+    distances, people, photos = _leave_people_out(training, progress)
+    return _steadied(distances, margins.steepness) * margins.factor(people, photos)
 
 
 def _leave_people_out(training: Training, progress: Progress) -> Sightings:
@@ -53,7 +53,7 @@ def _leave_people_out(training: Training, progress: Progress) -> Sightings:
     features, labels = training.with_reference(usable)
     people, person = numbered(labels)
     if len(people) < 2:
-        return Sightings(np.empty(0), 0, 1)
+        return Sightings(np.empty(0), 1, 1)
     is_peer = np.isin(people, training.faces.labels[peers])
     turn = np.argsort(~is_peer, kind="stable").argsort() % FOLDS  # peers are dealt evenly
     fold = np.where(is_peer & (is_peer.sum() == 1), NEVER, turn)[person]  # the only one stays
@@ -71,7 +71,7 @@ def _leave_people_out(training: Training, progress: Progress) -> Sightings:
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return Sightings(found, float(1 - is_peer.mean()), most)
+    return Sightings(found, int(is_peer.sum()), most)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:
