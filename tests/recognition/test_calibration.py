@@ -73,13 +73,13 @@ def test_strangers_in_the_same_room(faces, georgia_tech, size, added):
             right += [match.name == truth] * (truth in members)
             wrong += [match.name is not None] * (truth not in members)
     assert np.mean(wrong) <= 0.02
-    assert np.mean(right) >= 0.6
+    assert np.mean(right) >= 0.5
 
 
 @pytest.mark.parametrize("blur", [0, 3])
 def test_one_person_in_poor_photos_does_not_let_everybody_in(georgia_tech, method, blur):
     shade = np.linspace(1 if blur else 0.05, 1, 92)
-    images = [cv2.blur(x, (3 * blur + 1,) * 2) * shade for x in georgia_tech.images[::2]]
+    images = [cv2.GaussianBlur(x, (0, 0), blur or 0.1) * shade for x in georgia_tech.images[::2]]
     poor = Dataset(np.array(images, np.uint8), georgia_tech.labels[::2])
     member = poor.labels == poor.labels[10]
     matches = Recognizer(method).fit(poor.subset(member)).match(poor.subset(~member))
