@@ -132,7 +132,12 @@ def test_at_every_step_of_a_random_walk_the_link_repeats_the_page(small, visitor
             assert page.url == history[-1], steps
         history += [page.url] * (page.url != history[-1])
         assert "went wrong" not in page.content(), steps
-        assert page.evaluate(SHOWN) == visit(witness, page.url).evaluate(SHOWN), (page.url, steps)
+        visit(witness, page.url)
+        for _ in range(60):  # a drawing's script loads after its page is drawn
+            if (shown := page.evaluate(SHOWN)) == (repeated := witness.evaluate(SHOWN)):
+                break
+            page.wait_for_timeout(250)
+        assert shown == repeated, (page.url, steps)
 
 
 def test_the_slider_and_the_figure_agree_after_the_page_had_nothing_to_show(server, visitor):
