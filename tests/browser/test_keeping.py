@@ -244,7 +244,7 @@ def test_a_restart_keeps_the_people_the_typed_name_and_the_chosen_files(visitor)
         expect(page.get_by_role("textbox", name="Name", exact=True).first).to_have_value("B")
         shows(page, "1 person, 2 photos")
         expect(asking.get_by_text("Upload 1")).to_have_count(0)
-        upload(asking, crops(3))
+        upload(asking, crops(2))
         expect(asking.get_by_role("heading", name="Ann")).to_be_visible()
         expect(asking.get_by_text("That is right")).to_have_count(0)
 
