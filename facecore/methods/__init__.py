@@ -127,7 +127,7 @@ METHODS = {
         "Network",
         "Compares what a neural network, SFace, has learned to see in many other people's photos.",
         module="network",
-        margins=Margins(0.95, 0.96, 0.96, 0.04),
+        margins=Margins(0.95, 1.03, 0.96, 0.04),
         settings=(),
         features=0,
         carried=EMBEDDING,

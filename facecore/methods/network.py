@@ -10,7 +10,7 @@ from facecore.photos.embedding import raw_embeddings
 
 # The embedding of a clear photo is about 12 long, and that of a blurred or harshly lit one 8.
 CLEAR_LENGTH, POOR_LENGTH = 12, 8
-DOUBT = 0.1  # added to the distance between two poor photos, which look alike to the network
+DOUBT = 0.16  # added to the distance between two poor photos, which look alike to the network
 
 
 def describe(seen: Seen, settings: Settings, progress: Progress) -> Floats:
