@@ -10,6 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from facecore.arrays import silent
 from facecore.errors import FacecoreError
 from facecore.ui import sidebar
 from facecore.ui.state import browser_store, housekeeping, jobs, streamlit_private
@@ -137,7 +138,8 @@ def _page(entry: Entry) -> st.Page:
 def _draw(page: st.Page, workspace: Workspace) -> None:
     _run.workspace = workspace
     try:
-        with jobs.one_turn():
+        # A visitor's own faces and models would be held in memory all the while they queued.
+        with jobs.turn(silent) if workspace.private else jobs.one_turn():
             page.run()
     finally:
         _run.workspace = None

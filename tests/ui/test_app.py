@@ -143,3 +143,10 @@ def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
         for _ in range(2):
             owner.get(key, lambda: np.zeros(1_000_000, np.uint8))
     assert (list(first._entries), list(second._entries)) == (["a"], ["c"])
+
+
+def test_a_busy_server_asks_the_other_methods_only_on_request(monkeypatch):
+    monkeypatch.setattr("facecore.ui.state.jobs.crowded", lambda: True)
+    app = shown(opened(), "identify")
+    assert "Eigenfaces:" not in words(app)
+    assert "Eigenfaces:" in words(app.button(key="ask_every_method").click().run())

@@ -26,6 +26,11 @@ _pauses = threading.Semaphore(1)
 _thread = threading.local()
 
 
+def crowded() -> bool:
+    """Whether somebody is waiting for a turn."""
+    return _turnstile.locked()
+
+
 def _wait() -> None:
     with _turnstile:
         _workers.acquire()

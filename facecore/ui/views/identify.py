@@ -19,7 +19,7 @@ from facecore.methods import METHODS, fallback_note
 from facecore.photos.looks import poor_photos
 from facecore.recognition.recognizer import Match, Recognizer
 from facecore.ui import models
-from facecore.ui.state import served_faces
+from facecore.ui.state import jobs, served_faces
 from facecore.ui.state.queries import Query
 from facecore.ui.widgets import components, controls, keeping, picker, show, uploads
 from facecore.ui.widgets.actions import action, name_field, name_menu
@@ -132,6 +132,10 @@ def other_methods(asking: Asking, pick: Pick) -> None:
     """A line for each. They are drawn one by one, since a method may first have to learn."""
     for name, method in METHODS.items():
         if name != asking.method and method.usable():
+            if jobs.crowded() and not st.session_state.get("ask_every_method"):
+                st.caption("The server is busy, so not every method was asked.")
+                st.button("Ask them all", key="ask_every_method")
+                return
             answer = _answer(replace(asking, method=name).match(pick), pick)
             st.html(
                 '<div style="font-size:.9rem;overflow-wrap:anywhere">'
