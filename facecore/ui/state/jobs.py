@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
+from functools import cache
 from typing import Generic, TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
+from threadpoolctl import ThreadpoolController
 
 from facecore.arrays import Progress
 from facecore.threads import WORKERS
@@ -24,6 +26,7 @@ _turnstile = threading.Lock()  # without it, a job that gives up its turn would 
 # A job that gives way keeps its memory, and on a busy machine even the short ones would.
 _pauses = threading.Semaphore(1)
 _thread = threading.local()
+_sharing, _running = threading.Lock(), 0
 
 
 def crowded() -> bool:
@@ -34,11 +37,31 @@ def crowded() -> bool:
 def _wait() -> None:
     with _turnstile:
         _workers.acquire()
+    _share_cores(+1)
     _thread.since, _thread.used = time.monotonic(), time.process_time()
 
 
-def _give_way() -> None:
+def _leave() -> None:
+    _share_cores(-1)
     _workers.release()
+
+
+def _share_cores(change: int) -> None:
+    """Jobs that each spread their matrix products over every core only get in each other's way."""
+    global _running
+    with _sharing:
+        before, _running = _running, _running + change
+        if max(before, _running) > 1:
+            _blas().limit(limits=max(WORKERS // _running, 1))
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _give_way() -> None:
+    _leave()
     _wait()
 
 
@@ -75,7 +98,7 @@ def one_turn() -> Iterator[None]:
         yield
     finally:
         if _thread.since is not None:
-            _workers.release()
+            _leave()
         del _thread.since
 
 
