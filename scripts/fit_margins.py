@@ -38,7 +38,7 @@ def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
         places = np.searchsorted(FACTORS, margins.factor(people, photos))
         strangers, members = curves[np.arange(len(cells)), places].T
         allowed = strangers.max() <= worst and strangers[large].mean() <= DEFAULT_RATE
-        return members[large].mean() + members[~large].mean() if allowed else -1
+        return members.mean() if allowed else -1
 
     steepness = round(float(np.median([x for cell in cells for x in cell.steepness])), 2)
     choices = product(MARGINS, MARGINS, TENFOLDS, [steepness])
