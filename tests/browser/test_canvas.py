@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from facecore import Eigenfaces, holdout, load_dataset
-from scripts.driver import dashboard, go_to, settle, upload
+from scripts.driver import dashboard, go_to, saved, settle, upload
 from tests.browser.conftest import as_upload
 
 
@@ -31,7 +31,7 @@ def test_the_face_follows_a_drag_without_the_server_and_release_shares_the_count
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.goto(f"{server.url}/reconstruct")
-    settle(page)
+    saved(page)  # until then the browser's store has things to tell the server
     slider = page.get_by_role("slider", name="Components in the reconstruction")
     box, weights = slider.bounding_box(), model.transform(faces.vectors[:1])
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -66,7 +66,7 @@ def test_uploads_stop_at_the_hosts_limit(visitor, photos):
 
 
 def test_the_manuals_nginx_configuration_serves_replicas_under_a_sub_path(
-    visitor, photos, tmp_path
+    visitor, photos, tmp_path, yunet
 ):
     require(shutil.which("nginx"), "no nginx on PATH")
     front, first, second = free_port(), free_port(), free_port()
