@@ -14,7 +14,7 @@ from facecore.methods import BEST, METHODS
 PEERS = {
     "OpenCV Eigen": lambda: cv2.face.EigenFaceRecognizer.create(100),
     "OpenCV Fisher": cv2.face.FisherFaceRecognizer.create,
-    "OpenCV LBPH": lambda: cv2.face.LBPHFaceRecognizer.create(radius=2),  # its best, of 1 to 3
+    "OpenCV LBPH": lambda: cv2.face.LBPHFaceRecognizer.create(radius=2),  # far better than 1
 }
 
 
@@ -42,7 +42,7 @@ def _row(title: str, faces: Dataset, per_person: int) -> list[str]:
 
 
 def _answers(peer: str, faces: Dataset, split: Split) -> Names:
-    faces = faces.at_shape(STANDARD_SHAPE)  # which suits LBPH best
+    faces = faces.at_shape(STANDARD_SHAPE)  # which suits LBPH better than Yale B's own
     people, person = np.unique(faces.labels[split.train], return_inverse=True)
     model = PEERS[peer]()
     model.train(list(faces.images[split.train]), person)

@@ -138,7 +138,7 @@ def _ours(method: str) -> Scorer:
 
 
 def _lbph(trial: Trial) -> tuple[Names, Floats]:
-    """On our own aligned crops, with the radius that suits it best."""
+    """On our own aligned crops, with radius 2."""
     (gallery, _), (asked, found) = _found(trial.gallery), _found(trial.asked)
     people, person = np.unique(gallery.labels, return_inverse=True)
     model = cv2.face.LBPHFaceRecognizer.create(radius=2)
