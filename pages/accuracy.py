@@ -2,12 +2,14 @@ import streamlit as st
 
 from facecore.data.splits import UNTESTABLE
 from facecore.ui.navigation import open_page
-from facecore.ui.views import accuracy
+from facecore.ui.views import accuracy, identify
 from facecore.ui.widgets import controls
 
 workspace = open_page(
     "Accuracy", "How often the name is right, on photos that the method has never seen."
 )
+if workspace.faces.named.any():
+    workspace = identify.with_names(workspace)
 faces = workspace.faces
 
 if max(faces.people.values()) < 2:

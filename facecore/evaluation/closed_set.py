@@ -37,6 +37,8 @@ def evaluate(
             "Accuracy needs photos of two people or more: with one, every answer is right. "
             "Add somebody else."
         )
+    if not faces.named.all():  # one without a name may be the very person who is tested
+        splits = [x._replace(train=x.train[faces.named[x.train]]) for x in splits]
     parts: list[tuple[ArrayLike, ...]] = []
     progress(0, len(splits))
     fits = _fits(faces, splits, settings or Settings(), progress)

@@ -208,7 +208,10 @@ def test_identify_learns_from_its_table(server, visitor, photos):
     expect(page.get_by_text("Put face_recognition_sface")).to_be_visible()
     press(page, "Yes, add it")
     expect(page.get_by_text("It is one of the photos of Ann")).to_be_visible()
-    page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 140})
+    table, second_row = page.get_by_test_id("stDataFrame"), {"x": 100, "y": 140}
+    table.hover(position=second_row)  # it heeds no click in the moment that it scrolls into view
+    settle(page)
+    table.click(position=second_row)
     expect(page.get_by_alt_text("Upload 2: image (2).jpg")).to_be_visible()
     expect(page.get_by_role("heading", name="Unknown")).to_be_visible()
     settle(page)

@@ -134,3 +134,11 @@ def test_a_spreadsheet_gets_text_as_text():
     row = ["=1+1", " @x", "\t-2", "a;=b", "李雷", -2.5]
     _, read = csv.reader(io.StringIO(csv_bytes("abcdef", [row]).decode("utf-8-sig")))
     assert read == ["'=1+1", "' @x", "'\t-2", "a;=b", "李雷", "-2.5"]
+
+
+def test_photos_without_a_name_are_no_wrong_answers(faces):
+    some = faces.subset(range(60))
+    names = np.where(np.arange(60) % 10 < 5, some.names, "")
+    partly, named = some.changed(labels=names), some.subset(names != "")
+    first, second = (evaluate(x, settings=Settings("eigenfaces")) for x in (partly, named))
+    assert first.predicted.tolist() == second.predicted.tolist()
