@@ -72,7 +72,7 @@ def _on_the_page(path: Path) -> tuple[float, float]:
 
     def drawn() -> None:
         driver.nav_link(page, "Variance").click()
-        page.locator(".js-plotly-plot .trace").nth(1).wait_for(state="attached")
+        page.locator(".drawing canvas").nth(1).wait_for()
 
     with driver.dashboard() as server, driver.chromium() as browser:
         page = driver.visit(browser.new_page(), f"{server.url}/variance")

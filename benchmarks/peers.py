@@ -30,7 +30,7 @@ RACES = [
     ),
     ("`local`: train, then name 200 crops, AT&T", "OpenCV's LBPH", 2, recognition.local_on_att),
     (
-        "learn a folder of 500 photos",
+        "learn a folder of 400 photos",
         "a plain loop over YuNet and SFace",
         1,
         recognition.folder_beside_opencv,

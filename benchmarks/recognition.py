@@ -44,7 +44,7 @@ def local_on_att() -> tuple[float, float]:
 
 def folder_beside_opencv() -> tuple[float, float]:
     embedding = Pipeline().embedding
-    return _learning(lambda paths: np.array([embedding(cv2.imread(x)) for x in paths]), 100)
+    return _learning(lambda paths: np.array([embedding(cv2.imread(x)) for x in paths]), 80)
 
 
 def folder_beside_dlib() -> tuple[float, float]:

@@ -49,6 +49,7 @@ def test_the_face_follows_a_drag_without_the_server_and_release_shares_the_count
     assert len(sent) == before > 0
     page.mouse.up()
     expect(page).to_have_url(re.compile(f"components={counts[-1]}$"))
+    settle(page)
 
     for _ in range(3):
         page.keyboard.press("ArrowRight")

@@ -17,7 +17,7 @@ from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 
 T = TypeVar("T")
 
-BASE_BUDGET = 64 * MEGABYTE
+BASE_BUDGET = 32 * MEGABYTE
 SMALLEST_ENTRY = 20_000
 
 _lock = threading.RLock()

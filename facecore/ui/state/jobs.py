@@ -16,7 +16,7 @@ from facecore.threads import WORKERS
 
 T = TypeVar("T")
 
-SLICE_SECONDS = 1.5  # a longer job lets those who wait go first
+SLICE_SECONDS = 3  # a longer job lets those who wait go first
 LONGEST_SLICE_SECONDS = 20  # of the server's processor time, which other programs do not stretch
 PATIENCE_SECONDS = 0.4  # a shorter one shows no progress bar
 REDRAW_SECONDS = 0.1
