@@ -6,19 +6,13 @@ from typing import Any
 
 import click
 
-from facecore.cli.options import existing, framing_option
+from facecore.cli.options import copies_option, existing, framing_option
 from facecore.cli.terminal import progress_bar, remark
 
 
 @click.command()
 @click.argument("photos", type=existing)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="FOLDER",
-    help="Copy the photos into a new folder here for each group.",
-)
+@copies_option("Copy the photos into a new folder here for each group.")
 @framing_option
 @click.option("--json", is_flag=True, expose_value=False, help="The result is JSON either way.")
 def group(photos: Path, output: Path | None, framing: Any) -> None:

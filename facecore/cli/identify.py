@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from facecore.cli.options import existing, framing_option, json_option, stacked
+from facecore.cli.options import copies_option, existing, framing_option, json_option, stacked
 from facecore.cli.terminal import remark, say
 from facecore.errors import FacecoreError
 
@@ -29,13 +29,7 @@ class Asked(NamedTuple):
 @click.argument("model", type=existing)
 @click.argument("photos", metavar="PHOTO_OR_FOLDER...", nargs=-1, required=True)
 @click.option("--false-accept-rate", type=float, help="Use this rate, and not the model's own.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="FOLDER",
-    help="Save copies here, with boxes and names.",
-)
+@copies_option("Save copies here, with boxes and names.")
 @stacked(framing_option, json_option)
 def identify(
     model: Path,

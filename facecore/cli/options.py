@@ -136,6 +136,12 @@ def output_option(what: str) -> Callable[[Command], Command]:
     )
 
 
+def copies_option(purpose: str) -> Callable[[Command], Command]:
+    """A folder for copies of the photos, which a command writes only if it is given."""
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("-o", "--output", type=folder, metavar="FOLDER", help=purpose)
+
+
 def given(options: dict[str, Any]) -> dict[str, Any]:
     return {
         name: value for name, value in options.items() if value is not None and value is not False
