@@ -8,10 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from facecore.arrays import Pixels
-from facecore.data.face import KEPT_SHAPE, MOST_DETAIL
-from facecore.data.face import STANDARD_SHAPE as STANDARD_SHAPE
-from facecore.data.face import Box as Box
-from facecore.data.face import Face as Face
+from facecore.data.face import KEPT_SHAPE, MOST_DETAIL, STANDARD_SHAPE, Box, Face
 from facecore.errors import FacecoreError
 from facecore.photos.alignment import Pose, view, with_margin
 from facecore.photos.detection import Detector, detect, detector

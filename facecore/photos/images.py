@@ -15,7 +15,6 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from facecore.arrays import Pixels
 from facecore.data.face import ALIGNED_MARK, CROP_MARK, Face, size_text
-from facecore.data.face import resized as resized
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
 

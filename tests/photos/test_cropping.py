@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from sklearn.datasets import load_sample_images
 
+from facecore.data.face import resized
 from facecore.errors import FacecoreError
 from facecore.photos.alignment import Pose, aligned, middle
 from facecore.photos.cropping import each_face, find_faces, manual_face
 from facecore.photos.detection import detect, detector
-from facecore.photos.images import Photo, read_photo, resized
+from facecore.photos.images import Photo, read_photo
 from facecore.photos.refinement import bundled_poses, refined
 from tests.samples import difference, encoded, scene
 

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
+from facecore.data.face import resized
 from facecore.errors import FacecoreError
-from facecore.photos.images import png_bytes, read_photo, resized
+from facecore.photos.images import png_bytes, read_photo
 from tests.samples import damaged, difference, encoded, scene
 
 PICTURE = scene((0, 60, 70, 1), size=(160, 128))

@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks import protocols
 from facecore.data.dataset import Dataset
+from facecore.data.face import resized
 from facecore.methods import Settings
 from facecore.photos.embedding import embeddings
-from facecore.photos.images import resized
 from facecore.recognition.calibration import threshold_at
 from facecore.recognition.recognizer import Recognizer
 from facecore.recognition.reference_people import NO_COPY, bundled_originals

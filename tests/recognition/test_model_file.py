@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from facecore.data.dataset import Dataset
+from facecore.data.face import resized
 from facecore.errors import FacecoreError
-from facecore.photos.images import png_bytes, resized
+from facecore.photos.images import png_bytes
 from facecore.recognition.recognizer import Recognizer
 from tests.samples import assert_same_answers
 

@@ -10,11 +10,10 @@ import numpy as np
 import streamlit as st
 
 from facecore.arrays import Floats, Numbers
-from facecore.data.face import as_bytes
+from facecore.data.face import as_bytes, resized
 from facecore.explain import pictures, walkthrough, wording
 from facecore.explain.chart import Cells, Chart
 from facecore.explain.wording import counted
-from facecore.photos.images import resized
 from facecore.ui import models
 from facecore.ui.state.view import within
 from facecore.ui.state.visitor import Visitor
