@@ -334,3 +334,17 @@ def test_after_a_restart_the_view_stands_and_every_control_works(visitor, photos
         slide(page, sidebar_slider(page, "Components"), 3)
         expect(page.get_by_text("3 components", exact=True)).to_be_visible()
         assert query(page) == {"components": "3", "face": "58"}
+
+
+def test_a_control_works_in_the_very_moment_when_the_browsers_storage_answers(server, visitor):
+    def press(control):
+        control.evaluate("control => (facecoreStore.send('nudge', Date.now()), control.click())")
+
+    page = visitor(f'{server.url}/accuracy?view=Mistakes&cell=["s5", "s18"]')
+    press(page.get_by_role("button", name="Show all mistakes"))
+    expect(page.get_by_text("Select a cell to see its photos")).to_be_visible()
+    with page.expect_download():
+        press(page.get_by_role("button", name="Each person as CSV"))
+    settle(page)
+    press(page.get_by_role("radio", name="Fisherfaces"))
+    expect(page).to_have_url(re.compile("tested=Fisherfaces"))

@@ -104,6 +104,7 @@ def _start_anew(copy: Copy) -> None:
 
 @st.fragment
 def _exchange() -> None:
+    streamlit_private.redraw_for_controls()
     copy, album = Copy.current(), Visitor.current().album
     if copy.news:
         st.rerun()

@@ -3,12 +3,14 @@
 import asyncio
 import re
 import time
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from starlette.exceptions import HTTPException
 from streamlit.file_util import get_static_dir
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -27,6 +29,27 @@ def came_through_history() -> bool:
     """
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def redraw_for_controls() -> None:
+    """In a fragment's run, draw the whole page if one of the page's controls was used too.
+
+    The browser sends all that happens in one moment together, and then asks for the fragment alone.
+    `st.rerun` would forget which button was pressed.
+    """
+    context: Any = get_script_run_ctx()
+    if not context.fragment_ids_this_run:
+        return
+    state = context.session_state._state
+    widgets = state._new_widget_state
+    used = [
+        widgets.get_serialized(name)
+        for name, widget in widgets.widget_metadata.items()
+        if not widget.fragment_id and name in widgets.states and state._widget_changed(name)
+    ]
+    if used:
+        whole, pressed = state._build_full_app_rerun(context), WidgetStates(widgets=used)
+        context.script_requests.request_rerun(replace(whole, replay_trigger_states=pressed))
 
 
 def free_uploads() -> None:
