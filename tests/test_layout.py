@@ -1,5 +1,6 @@
 import ast
 import os
+import re
 import subprocess
 import sys
 from inspect import signature
@@ -80,10 +81,25 @@ def test_the_reference_lists_every_argument_and_option():
     for command in main.commands.values():
         names |= {
             f"facecore {command.name}",
-            *(p.opts[0] for p in command.params if p.opts[0][0] == "-"),
+            *(option for p in command.params for option in p.opts if option[0] == "-"),
         }
     manual = (PACKAGE.parent / "docs/reference.md").read_text("utf-8")
     assert [name for name in names if name not in manual] == []
+
+
+def test_the_reference_lists_every_field_and_method():
+    faces = facecore.load_dataset().subset(range(30))
+    split, settings = facecore.holdout(faces), facecore.Settings("eigenfaces")
+    recognizer = facecore.Recognizer("eigenfaces").fit(faces)
+    (match,) = recognizer.match(faces.images[:1])
+    scores = facecore.evaluate(faces, split, settings)
+    names = set()
+    for each in faces, split, settings, recognizer, match, match.neighbors[0], scores:
+        for name in {name for name in dir(each) if name[0] != "_"} - set(dir(tuple)):
+            member = getattr(each, name)
+            names |= {name, *(signature(member).parameters if callable(member) else ())}
+    manual = (PACKAGE.parent / "docs/reference.md").read_text("utf-8")
+    assert names - set(re.findall(r"\w+", " ".join(re.findall("`([^`\n]+)`", manual)))) == set()
 
 
 def test_the_manuals_example_runs(capsys):
