@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
+from itertools import chain
 
 import numpy as np
 
@@ -52,10 +53,7 @@ def _npz(content: bytes) -> Arrays:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
         check_size(sum(member.file_size for member in members))
-        if any(
-            member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-            for member in members
-        ):
+        if {x.compress_type for x in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise ValueError("NumPy packs in no other way")
         return {
             member.filename[:-4].strip(): np.lib.format.read_array(archive.open(member), False)
@@ -66,12 +64,8 @@ def _npz(content: bytes) -> Arrays:
 def _from_matlab(content: bytes) -> bytes:
     if matlab.is_hdf5(content) and not find_spec("h5py"):
         raise FacecoreError("MATLAB 7.3 files need h5py. Run pip install h5py, or save with -v7.")
-    command = [
-        sys.executable,
-        "-P",
-        matlab.__file__,
-        str(LIMITS.memory_megabytes * MEGABYTE // COPIES),
-    ]
+    most = LIMITS.memory_megabytes * MEGABYTE // COPIES
+    command = [sys.executable, "-P", matlab.__file__, str(most)]
     done = subprocess.run(command, input=content, capture_output=True, timeout=MATLAB_SECONDS)
     if done.returncode == matlab.TOO_LARGE:
         check_size(np.inf)
@@ -87,11 +81,8 @@ def _table(content: bytes) -> Arrays:
     for count, row in enumerate(tables.rows_of(content), 1):
         # Some sets keep all of a face's pixels in one cell.
         if len(row) < FEWEST_PIXELS:
-            row = [
-                x
-                for cell in row
-                for x in (cell.split() if cell.count(" ") >= FEWEST_PIXELS - 1 else [cell])
-            ]
+            cells = (x.split() if x.count(" ") >= FEWEST_PIXELS - 1 else [x] for x in row)
+            row = [*chain.from_iterable(cells)]
         filled = len(row) - row.count("")
         values = _numbers(row) if filled >= max(FEWEST_FACES, len(row) / 2) else np.array([np.nan])
         if np.isnan(values).mean() > 0.5:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -30,14 +31,18 @@ class Variable(NamedTuple):
         return clean_name(f"'{self.name}' in {file}" if self.name else file)
 
     @property
+    def key(self) -> str:
+        return self.name or self.file
+
+    @property
     def numeric(self) -> bool:
         """Whether it could hold faces."""
         return self.array.ndim > 1 and self.array.dtype.kind in "uif"
 
     @property
     def test(self) -> bool | None:
-        """As in X_test, trainX and Xtrain."""
-        words = re.findall(r"[A-Z]?[a-z]+", f"{self.name} {self.file}")
+        """As in X_test, trainX, Xtrain and TRAIN."""
+        words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", f"{self.name} {self.file}")
         roles = (is_test(part) for word in words for part in (word, word[1:], word[:-1]))
         return next((role for role in roles if role is not None), None)
 
@@ -48,6 +53,9 @@ def label_readings(
     """For the faces of `parts`, one after the other. A test part may come without labels."""
     counts = [len(layout.rows(part.array)) for part in parts]
     each = [list(_labels(variables, layout, part)) for part in parts]
+    if len(parts) > 1:  # parts of one length fit each other's labels, so y_val goes with X_val
+        for found, part in zip(each, parts, strict=True):
+            found.sort(key=lambda pair: -SequenceMatcher(None, pair[0], str(part)).ratio())
     trained = [found for found, part in zip(each, parts, strict=True) if not part.test]
     readings = []
     for n in range(min(MOST_READINGS, *map(len, trained or each))):
@@ -55,13 +63,11 @@ def label_readings(
         chosen = [found[n] if n < len(found) else ("", (None,) * count) for found, count in pairs]
         source = " and ".join(dict.fromkeys(source for source, _ in chosen[:3] if source))
         names = tuple(name for _, names in chosen for name in names)
-        readings.append(
-            Reading(f"labels-{n + 1}" if n else "labels", "labels", source, names, ODDS)
-        )
+        key = f"labels-{n + 1}" if n else "labels"
+        readings.append(Reading(key, "labels", source, names, ODDS))
     if len(parts) > 2 and parts[0].test is None:
-        names = _names(
-            np.repeat([part.name or PurePosixPath(part.file).stem for part in parts], counts)
-        )
+        stems = [part.name or PurePosixPath(part.file).stem for part in parts]
+        names = _names(np.repeat(stems, counts))
         readings.append(Reading("arrays", "labels", "the arrays' names", names, ODDS / 2))
     return readings or list(_runs(sum(counts)))[:MOST_READINGS]
 
@@ -90,11 +96,8 @@ def _one_each(array: Numbers, count: int) -> Names | None:
         array = array if len(array) == count else array.T
         if ((array != 0).sum(axis=1) == 1).all():  # one-hot
             return _names(array.argmax(axis=1))
-    if (
-        kind == "U"
-        and array.shape == (count + 1,)
-        and (array[0] == "0" or array[0] not in array[1:])
-    ):
+    one_more = kind == "U" and array.shape == (count + 1,)
+    if one_more and (array[0] == "0" or array[0] not in array[1:]):
         array = array[1:]  # under a heading, which pandas may have numbered
     if kind not in "buifSU" or array.shape != (count,):
         return None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import Literal, NamedTuple
 
 import cv2
@@ -32,13 +33,8 @@ class Layout(NamedTuple):
     @property
     def key(self) -> str:
         order = "columns" if self.by_columns else "rows"
-        extras = (
-            self.channels,
-            self.label,
-            "flipped" * self.flipped,
-            "across" * (not self.photos_first),
-        )
-        return "-".join(filter(None, (self.size, order, *extras)))
+        extras = "flipped" * self.flipped, "across" * (not self.photos_first)
+        return "-".join(filter(None, (self.size, order, self.channels, self.label, *extras)))
 
     @property
     def phrase(self) -> str:
@@ -55,9 +51,9 @@ class Layout(NamedTuple):
     def photo_axes(self, array: Numbers) -> tuple[int, ...] | None:
         """Their lengths, if the array fits this layout."""
         count = len(self.pixel_axes)
-        shape = array.shape[::-1] if self.photos_first else array.shape
-        pixels = shape[:count][::-1] if self.photos_first else shape[:count]
-        rest = shape[count:][::-1] if self.photos_first else shape[count:]
+        cut = -count if self.photos_first else count
+        before, after = array.shape[:cut], array.shape[cut:]
+        rest, pixels = (before, after) if self.photos_first else (after, before)
         return rest if rest and pixels == self.pixel_axes else None
 
     def rows(self, array: Numbers) -> Numbers:
@@ -92,13 +88,10 @@ def layouts(array: Numbers) -> list[tuple[float, Layout]]:
     found = []
     for place, (faults, layout, sample) in enumerate(shapes):
         mean = sample.mean(axis=0, keepdims=True)
-        for turned in (
-            layout._replace(by_columns=c, flipped=f) for f in (False, True) for c in (False, True)
-        ):
+        for flipped, by_columns in product((False, True), repeat=2):
+            turned = layout._replace(by_columns=by_columns, flipped=flipped)
             # How it stands cannot make up for a rougher shape.
-            stance = (
-                _stance_faults(turned.images(mean)[0]) + 0.1 * turned.flipped if place < 3 else 2
-            )
+            stance = _stance_faults(turned.images(mean)[0]) + 0.05 * flipped if place < 3 else 2
             found.append((faults + 0.02 * stance + 0.05 * bool(place), turned))
     return sorted(found, key=lambda pair: pair[0])
 
@@ -122,9 +115,8 @@ def _flat_shapes(first: bool, values: int) -> Iterator[Layout]:
         for channels in ("", "colour", "colour-planes"):
             pixels, rest = divmod(values - bool(label), 3 if channels else 1)
             side = math.isqrt(pixels)
-            for length in range(
-                max(side // 2, SHORTEST_SIDE), min(2 * side, pixels // SHORTEST_SIDE) + 1
-            ):
+            longest = min(2 * side, pixels // SHORTEST_SIDE)
+            for length in range(max(side // 2, SHORTEST_SIDE), longest + 1):
                 if not rest and pixels % length == 0:
                     yield Layout(first, (values,), pixels // length, length, channels, label)
 
@@ -140,9 +132,8 @@ def _shape_faults(layout: Layout, sample: Numbers) -> float:
     )
     faults = max(across, down, *(unlike - 0.1 for unlike in channels))
     faults += 0.2 * max(abs(math.log2(layout.lines / layout.length)) - 0.7, 0)  # faces are not long
-    faults += 0.02 * (not layout.photos_first) + 0.1 * (
-        len(layout.pixel_axes) == 1 and len(sample) < 3
-    )
+    faults += 0.02 * (not layout.photos_first)
+    faults += 0.1 * (len(layout.pixel_axes) == 1 and len(sample) < 3)
     faults -= 0.03 * (len(layout.pixel_axes) == 3)  # an axis of 3 is seldom one of photos
     if layout.label:  # a label is whole, and unlike the pixel beside it
         label, beside = sample[:, :2].T if layout.label == "first" else sample[:, :-3:-1].T
@@ -158,4 +149,7 @@ def _stance_faults(mean: Numbers) -> float:
     # Light from one side tilts the whole picture, so the tilt is taken out.
     detail = grey - cv2.GaussianBlur(grey, (0, 0), min(grey.shape) / 8)
     lopsided = np.square(detail - detail[:, ::-1]).sum() / (4 * np.square(detail).sum() + 1e-9)
-    return float(lopsided) + distance_of_crop(grey.astype(np.uint8))
+    # The face space is one of crops, and a set may leave any room around its faces.
+    margins = np.outer(np.linspace(0, 0.3, 4), grey.shape).astype(int)
+    crops = (grey[y : -y or None, x : -x or None].astype(np.uint8) for y, x in margins)
+    return float(lopsided) + min(map(distance_of_crop, crops))

@@ -18,7 +18,7 @@ from facecore.loading.photo_set import FoundPhoto, PhotoSet
 from facecore.loading.readings import Reading
 
 MOST_TRIED = 4  # arrays, from the largest down
-OTHER_LAYOUTS = 4
+OTHER_SHAPES = 2
 CLOSE = 0.001  # in a layout's faults
 
 
@@ -44,18 +44,13 @@ def array_set(
         if found := layouts(main.array):
             return _Arrays(variables, large, main, found, title, (*unread, *beside)).laid_out(0)
     for file in dict.fromkeys(variable.file for variable in variables):
-        sizes = [
-            " x ".join(map(str, v.array.shape))
-            for v in variables
-            if v.file == file and v.array.ndim
-        ]
-        unread.append(
-            Skipped(
-                file,
-                f"It lists no photos, and none of its arrays ({', '.join(sizes[:5])}) shows faces. "
-                "Give a stack of images, or each face's pixels in a row or a column.",
-            )
+        shapes = [v.array.shape for v in variables if v.file == file and v.array.ndim]
+        sizes = ", ".join(" x ".join(map(str, shape)) for shape in shapes[:5])
+        reason = (
+            f"It lists no photos, and none of its arrays ({sizes}) shows faces. Give a stack of "
+            "images, or each face's pixels in a row or a column."
         )
+        unread.append(Skipped(file, reason))
     return None
 
 
@@ -68,13 +63,13 @@ class _Arrays(NamedTuple):
     skipped: tuple[Skipped, ...]
 
     def relaid(self, key: str) -> PhotoSet | None:
-        """In the best layout that has every part of the key, or from the array of that name."""
+        """In the best layout that has every part of the key, or from the array with that key."""
         keys = [layout.key for _, layout in self.layouts]
         if fitting := [other for other in keys if {*key.split("-")} <= {*other.split("-")}]:
             number = keys.index(key if key in keys else fitting[0])
             return replace(self.laid_out(number), close=False)
         for other in self.large:
-            if other.name == key and (found := layouts(other.array)):
+            if other.key == key and (found := layouts(other.array)):
                 return self._replace(main=other, layouts=found).laid_out(0)
         return None
 
@@ -91,24 +86,21 @@ class _Arrays(NamedTuple):
             name, test = str(part), bool(part.test)
             photos += [FoundPhoto(f"{name}/{n + 1}", (next(faces),), test) for n in range(len(own))]
         unused = [
-            Skipped(str(other), f"It is another array. To use it, read the set as {other.name!r}.")
+            Skipped(str(other), f"It is another array. To use it, read the set as {other.key!r}.")
             for other in self.large
-            if other.name
-            and other.array.size * 20 > self.main.array.size
+            if other.array.size * 20 > self.main.array.size
             and not any(other is part for part in parts)
         ]
         doubt = " They do not look like faces." * (faults > MOST_ROUGHNESS + 0.1)
-        framing = (
-            f"{' and '.join(map(str, parts[:3]))} gave {len(photos):,} {layout.phrase}.{doubt}"
-        )
+        sources = " and ".join(map(str, parts[:3]))
+        framing = f"{sources} gave {len(photos):,} {layout.phrase}.{doubt}"
         readings = label_readings(self.variables, layout, parts)
         skipped = (*self.skipped, *unused)
         found = PhotoSet.of(photos, skipped, readings, self.title, framing, ready_made=True)
         others = [pair for pair in self.layouts if pair[1] != layout]
         # The other ways up of this shape, then the next shapes.
-        shown = (
-            others[:3] + [pair for pair in others[3:] if not pair[1].flipped][: OTHER_LAYOUTS - 2]
-        )
+        upright = [pair for pair in others[3:] if not pair[1].flipped]
+        shown = others[:3] + upright[:OTHER_SHAPES]
         offers = [Reading(x.key, "array", x.phrase, found.readings[0].names) for _, x in shown]
         close = others[0][0] - faults < CLOSE
         first, *rest = found.readings
@@ -126,20 +118,14 @@ class _Arrays(NamedTuple):
 def _with_span(images: Numbers) -> tuple[Numbers, tuple[float, float]]:
     """The same values as bytes or as floats, and which of them are black and white."""
     darkest, brightest = float(images.min()), float(images.max())
-    if (
-        darkest >= 0
-        and 1 < brightest <= 255
-        and (images.dtype.kind != "f" or not (images % 1).any())
-    ):
+    whole = images.dtype.kind != "f" or not (images % 1).any()
+    if whole and darkest >= 0 and 1 < brightest <= 255:
         values, span = images.astype(np.uint8, order="C"), BYTE_SPAN
     else:
-        values = images.astype(
-            np.result_type(images.dtype.newbyteorder("="), np.float32), order="C"
-        )
-        usual = (white for white in (1.0, 255.0) if darkest >= 0 and white / 2 < brightest <= white)
-        span = (
-            min(darkest, 0),
-            next(usual, brightest if brightest > min(darkest, 0) else brightest + 1),
-        )
+        floats = np.result_type(images.dtype.newbyteorder("="), np.float32)
+        black = min(darkest, 0)
+        usual = (white for white in (1.0, 255.0) if not black and white / 2 < brightest <= white)
+        white = next(usual, brightest if brightest > black else brightest + 1)
+        values, span = images.astype(floats, order="C"), (black, white)
     values.flags.writeable = False
     return values, span

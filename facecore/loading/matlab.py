@@ -46,13 +46,9 @@ def _plain(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _cells(value: Any) -> Any:
-    return (
-        value
-        if isinstance(value, list)
-        else value.flat
-        if np.asarray(value).dtype == object and np.ndim(value)
-        else ()
-    )
+    if isinstance(value, list):
+        return value
+    return value.flat if np.asarray(value).dtype == object and np.ndim(value) else ()
 
 
 def is_hdf5(content: bytes) -> bool:

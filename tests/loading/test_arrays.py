@@ -195,3 +195,34 @@ def test_what_is_refused(tmp_path, monkeypatch):
     refused(tmp_path / "cut.mat", "cut short")
     monkeypatch.setattr(array_files, "LIMITS", Limits(memory_megabytes=1))
     refused(saved(tmp_path, "mat", x=np.zeros((999, 999))), "FACECORE_MAX_MEMORY")
+
+
+@pytest.mark.parametrize("parts", [("train", "val", "test"), ("TRAIN", "VAL", "TEST")])
+def test_parts_of_one_length_keep_their_own_labels(tmp_path, parts):
+    order = np.random.default_rng(0).permutation(60)
+    arrays = {}
+    for part, photos in zip(parts, np.split(order, 3), strict=True):
+        arrays |= {f"X_{part}": IMAGES[photos], f"y_{part}": LABELS[photos]}
+    faces = load_dataset(saved(tmp_path, "npz", **arrays))
+    assert_is_the_set(faces, IMAGES[order], LABELS[order])
+    assert faces.held_out.sum() == 40
+
+
+def test_files_of_one_length_keep_their_own_labels(tmp_path):
+    for number, photos in enumerate(np.split(np.arange(60), 3)):
+        np.savez(tmp_path / f"batch{number}", X=IMAGES[photos], y=LABELS[photos])
+    assert_is_the_set(load_dataset(tmp_path))
+
+
+def test_a_second_file_of_faces_is_listed_and_can_be_chosen(tmp_path):
+    np.save(tmp_path / "a.npy", IMAGES[:40])
+    np.save(tmp_path / "b.npy", IMAGES[40:])
+    assert [entry.file for entry in load_dataset(tmp_path).skipped] == ["b.npy"]
+    assert_array_equal(load_dataset(tmp_path, read_as="b.npy").images, IMAGES[40:])
+
+
+def test_faces_with_room_around_them_are_turned_upright(tmp_path, test_data):
+    images = load_dataset(test_data / "course_files/face.mat").images
+    faces = load_dataset(saved(tmp_path, "npy", x=images[:, ::-1].T.reshape(-1, len(images))))
+    assert_array_equal(faces.images, images)
+    assert "upside down" in faces.reading
