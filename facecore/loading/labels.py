@@ -11,7 +11,8 @@ from facecore.loading.readings import Reading
 
 MOST_COLUMNS = 50
 ODDS = 0.95  # a little above those of folders
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "unknown"}
+# In capitals or in small letters alone where they are also names, as Na and Nan are.
+_MISSING = re.compile(r"NA|na|NaN|NAN|nan|(?i:#?n/a|null|none|unknown)|[-?]?")
 
 Table = tuple[str, list[list[str]]]  # a file's path, and its rows
 
@@ -19,7 +20,7 @@ Table = tuple[str, list[list[str]]]  # a file's path, and its rows
 def name_in(cell: str) -> str | None:
     """As spreadsheets and pandas write a label: 1.0 is 1, and NA is none."""
     name = clean_name(re.sub(r"^(-?\d+)[.,]0+$", r"\1", re.sub("[ \xa0]+", " ", cell)))
-    return None if name.casefold() in _MISSING else name
+    return None if _MISSING.fullmatch(name) else name
 
 
 def label_readings(
@@ -34,19 +35,12 @@ def label_readings(
     for file, rows in tables:
         header, listed, absent = _listing(rows, index, file.rpartition("/")[0])
         if not listed:
-            skipped.append(
-                Skipped(
-                    file, "It is not a photo, nor a table of these photos' files and their names."
-                )
-            )
+            reason = "It is not a photo, nor a table of these photos' files and their names."
+            skipped.append(Skipped(file, reason))
             continue
         if absent:
-            skipped.append(
-                Skipped(
-                    file,
-                    f"{len(absent):,} of its rows fit no photo, or several: {absent[0][:100]}",
-                )
-            )
+            reason = f"{len(absent):,} of its rows fit no photo, or several: {absent[0][:100]}"
+            skipped.append(Skipped(file, reason))
         free = (entry for entry in merged if not entry[2].keys() & listed.keys())
         if (entry := next(free, None)) is None:
             merged.append(entry := ([], header, {}, set()))
@@ -88,7 +82,7 @@ def _listing(
     """The header, each listed photo's row without its file, and the files that were not found."""
     widest = min(max(map(len, rows), default=0), MOST_COLUMNS)
     found = [
-        [index.find(row[column], folder) if column < len(row) else None for row in rows]
+        index.find([row[column] if column < len(row) else "" for row in rows], folder)
         for column in range(widest)
     ]
 
@@ -123,9 +117,18 @@ class _Index:
         counts = Counter(ending for ending, _ in pairs)
         self._photos = {ending: photo for ending, photo in pairs if counts[ending] == 1}
 
-    def find(self, cell: str, folder: str) -> int | None:
-        endings = _endings(f"{folder}/{cell}") if cell else ()
-        return next((self._photos[end] for end in endings if end in self._photos), None)
+    def find(self, cells: Sequence[str], folder: str) -> list[int | None]:
+        """A photo goes to the cells that fit it best: the row of a lost b/1.jpg is not a/1.jpg."""
+        fits = [self._fit(f"{folder}/{cell}") if cell else (0, None) for cell in cells]
+        best = {photo: depth for depth, photo in sorted(fits, key=lambda fit: fit[0])}
+        return [photo if depth == best[photo] else None for depth, photo in fits]
+
+    def _fit(self, path: str) -> tuple[int, int | None]:
+        """How many folders the path shares with a photo, and that photo."""
+        fits = (
+            (end.count("/"), self._photos[end]) for end in _endings(path) if end in self._photos
+        )
+        return next(fits, (0, None))
 
 
 def _endings(path: str) -> Iterator[str]:

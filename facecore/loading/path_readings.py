@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from facecore.loading.naming import (
@@ -69,9 +69,8 @@ def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Read
         pairs = zip(guess.names, folders, strict=True)
         names = tuple(None if folder in strange else spelt[name] or None for name, folder in pairs)
         odds = guess.odds_of_one if len({*names} - {None}) == 1 else guess.odds
-        yield Reading(
-            guess.key, "folder" if guess in by_folder else "field", guess.source, names, odds
-        )
+        kind: Literal["folder", "field"] = "folder" if guess in by_folder else "field"
+        yield Reading(guess.key, kind, guess.source, names, odds)
 
 
 def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterator[_Guess]:
@@ -87,22 +86,12 @@ def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterat
         known = {*owners} - {""}  # a photo outside every folder goes by its file's name
         loose = (name if len(known) > 1 or name in known else "" for name in usual)
         names = [owner or name for owner, name in zip(owners, loose, strict=True)]
-        yield _Guess(
-            "folder",
-            "the folders",
-            names,
-            0.8 + sure - _recurring(chains, owners),
-            0.4 + sure + 0.5 * proper,
-        )
+        odds = 0.8 + sure - _recurring(chains, owners)
+        yield _Guess("folder", "the folders", names, odds, 0.4 + sure + 0.5 * proper)
     for level in range(1, max(map(len, chains), default=0) + 1):
         names = [chain[level - 1] if len(chain) >= level else "" for chain in chains]
-        yield _Guess(
-            f"folder-{level}",
-            f"the folders at level {level}",
-            names,
-            0.8 - _recurring(chains, names),
-            0.1,
-        )
+        odds = 0.8 - _recurring(chains, names)
+        yield _Guess(f"folder-{level}", f"the folders at level {level}", names, odds, 0.1)
     archives = [next(filter(ARCHIVE.search, path.split("/")[:-1]), "") for path in paths]
     if len(set(archives)) > 1:
         names = ["" if is_test(name) is not None else stem_of(name) for name in archives]

@@ -39,8 +39,6 @@ class Reading(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        if self.kind == "array":
-            return f"{self.title}."
         if self.kind == "none":
             return "The photos have no names, so each goes by its file's."
         count, nameless = len({*self.names} - {None}), self.names.count(None)

@@ -51,3 +51,17 @@ def test_a_split_and_missing_names(tmp_path, files):
     faces = load_dataset(write(PHOTOS | files, tmp_path))
     assert faces.names.tolist() == ["", "A", "A", "B"]
     assert faces.files[faces.held_out].tolist() == ["img/002.png"]
+
+
+def test_the_row_of_a_lost_photo_is_not_given_to_its_namesake(tmp_path):
+    photos = {"a/1.png": crop_file(0), "a/2.png": crop_file(1), "b/1.png": crop_file(10)}
+    content = b"a/1.png,Ann\na/2.png,Ann\nb/1.png,Bo\nb/2.png,Bo"
+    faces = load_dataset(write(photos | {"who.csv": content}, tmp_path), read_as="labels")
+    assert faces.people == {"Ann": 2, "Bo": 1}
+    assert "b/2.png" in faces.skipped[0].reason
+
+
+def test_na_and_nan_are_also_names(tmp_path):
+    content = b"001.png,Na\n002.png,NA\n003.png,Nan\n004.png,NaN"
+    faces = load_dataset(write(PHOTOS | {"who.csv": content}, tmp_path), read_as="labels")
+    assert faces.names.tolist() == ["", "", "Na", "Nan"]
