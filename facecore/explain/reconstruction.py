@@ -10,13 +10,12 @@ from facecore.arrays import Floats, Numbers
 from facecore.data.dataset import Dataset
 from facecore.data.splits import Split
 from facecore.linalg.neighbors import distances
-from facecore.linalg.pca import standardized
+from facecore.recognition.gallery import blocks
 
 if TYPE_CHECKING:
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
 FIRST_FIT = 400  # components. A large set gets more only when they are asked for.
-BLOCK = 500  # photos at once
 STRIP_COUNTS = (1, 5, 10, 25, 50, 100, 200)
 
 
@@ -30,7 +29,8 @@ def count_to_fit(asked: int, most: int) -> int:
 
 def weights_table(faces: Dataset, split: Split, weights: Floats) -> dict[str, ArrayLike]:
     """The columns of a file with a row for each photo."""
-    sides = np.where(np.isin(np.arange(len(faces)), split.train), "training", "test")
+    sides = np.full(len(faces), "", object)  # a copy of a training photo may be on neither
+    sides[split.train], sides[split.test] = "training", "test"
     numbered = {f"w{number}": column for number, column in enumerate(weights.T, 1)}
     return {"file": faces.files, "person": faces.names, "side": sides, **numbered}
 
@@ -45,23 +45,10 @@ def mean_errors(
     model: "Eigenfaces", faces: Dataset, split: Split, unit: float = 1
 ) -> dict[str, Floats]:
     """For each side of the split, the mean of its photos' errors from 0, 1, ... all components."""
-
-    def summed(rows: Numbers) -> Floats:
-        offsets = (standardized(rows) if model.standardize else rows) - model.mean_
-        weights = offsets @ model.components_.T
-        residuals = offsets - weights @ model.components_
-        # By Pythagoras, each component left out adds its squared weight.
-        squares = np.column_stack(
-            [np.square(weights, dtype=float), np.vecdot(residuals, residuals)]
-        )
-        return np.sqrt(np.cumsum(squares[:, ::-1], axis=1)[:, ::-1] / rows.shape[1]).sum(axis=0)
-
+    sides = {"Training photos": split.train, "Test photos": split.test}
     return {
-        name: np.sum(
-            [summed(faces.vectors[side[i : i + BLOCK]]) for i in range(0, len(side), BLOCK)], axis=0
-        )
-        * (unit / len(side))
-        for name, side in (("Training photos", split.train), ("Test photos", split.test))
+        name: unit * np.vstack([*map(model.error_curves, blocks(faces.vectors[side]))]).mean(0)
+        for name, side in sides.items()
         if len(side)
     }
 

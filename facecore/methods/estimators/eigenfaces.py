@@ -6,18 +6,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Numbers
 from facecore.errors import FacecoreError
 from facecore.linalg.pca import principal_axes, standardized
+from facecore.methods.estimators.transformer import DTYPES, Transformer
 
-DTYPES = (np.float64, np.float32, np.uint8)
 
-
-class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class Eigenfaces(Transformer):
     """Exact PCA of photos given as rows. Pixels (uint8) are worked on in float32.
 
     Parameters
@@ -82,25 +80,21 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def reconstruction_errors(self, photo: ArrayLike) -> Floats:
         """Root mean square error of one photo, (pixels,), rebuilt from 0, 1, ... all components."""
+        return self.error_curves(np.reshape(photo, (1, -1)))[0]
+
+    def error_curves(self, X: ArrayLike) -> Floats:
+        """`reconstruction_errors` of each photo, (photos, 1 + components)."""
         check_is_fitted(self)
-        offset = self._rows(np.reshape(photo, (1, -1)), reset=False)[0] - self.mean_
-        weights = self.components_ @ offset
-        residual = offset - weights @ self.components_
+        offsets = self._rows(X, reset=False) - self.mean_
+        weights = offsets @ self.components_.T
+        residuals = offsets - weights @ self.components_
         # By Pythagoras, each component left out adds its squared weight.
-        squares = np.append(np.square(weights, dtype=float), residual @ residual)
-        return np.sqrt(np.cumsum(squares[::-1])[::-1] / offset.size)
+        squares = np.c_[np.square(weights, dtype=float), np.vecdot(residuals, residuals)]
+        return np.sqrt(np.cumsum(squares[:, ::-1], axis=1)[:, ::-1] / offsets.shape[1])
 
     @property
     def explained_variance_ratio_(self) -> Floats:
         return self.explained_variance_ / self.total_variance_
-
-    @property
-    def n_components_(self) -> int:
-        return len(self.components_)
-
-    @property
-    def _n_features_out(self) -> int:
-        return self.n_components_
 
     def _rows(self, X: ArrayLike, reset: bool) -> Numbers:
         rows = validate_data(self, X, dtype=DTYPES, reset=reset)

@@ -4,17 +4,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Numbers
 from facecore.errors import FacecoreError
 from facecore.methods import METHODS, Settings, Space
-from facecore.methods.estimators.eigenfaces import DTYPES
+from facecore.methods.estimators.transformer import DTYPES, Transformer
 
 
-class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class SupervisedTransformer(Transformer):
     """Runs the steps of the method named `_method` on photos given as rows."""
 
     _method: str
@@ -36,14 +35,6 @@ class SupervisedTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=DTYPES, reset=False)
         return Space(self.mean_, self.components_).project(self._features(rows))
-
-    @property
-    def n_components_(self) -> int:
-        return len(self.components_)
-
-    @property
-    def _n_features_out(self) -> int:
-        return self.n_components_
 
     def _features(self, rows: Numbers) -> Numbers:
         return rows
