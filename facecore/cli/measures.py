@@ -12,12 +12,11 @@ from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, SplitPlan
 from facecore.evaluation.closed_set import by_training_photos, evaluate
 from facecore.evaluation.open_set import Trial, try_strangers
-from facecore.evaluation.scores import spread_text
+from facecore.evaluation.scores import MOST_RANKS, spread_text
 from facecore.methods import METHODS, Settings, usable_methods
 from facecore.recognition.recognizer import Recognizer
 
 Report = dict[str, Any]
-MOST_RANKS = 10
 
 
 @dataclass(frozen=True)
@@ -58,16 +57,11 @@ class Request:
         if len(parts) > 1 and not self.plan.leave_one_out:
             report |= {"splits": scores.split_accuracies.tolist(), "spread": scores.spread}
         if len(self.counts) > 1 and "n_components" in METHODS[settings.method].settings:
-            shares = {
-                count: evaluate(
-                    faces, parts, replace(settings, n_components=count), progress
-                ).accuracy
-                for count in self.counts[:-1]
-            } | {self.counts[-1]: scores.accuracy}
-            report |= {
-                "by_components": shares,
-                "best_components": max(shares, key=shares.__getitem__),
-            }
+            fewer = {count: replace(settings, n_components=count) for count in self.counts[:-1]}
+            shares = {n: evaluate(faces, parts, x, progress).accuracy for n, x in fewer.items()}
+            shares[self.counts[-1]] = scores.accuracy
+            report["by_components"] = shares
+            report["best_components"] = max(shares, key=shares.__getitem__)
         if self.learning_curve:
             report["learning_curve"] = by_training_photos(faces, settings, self.plan.seed, progress)
         if self.strangers:
@@ -89,11 +83,7 @@ def as_text(report: Report) -> str:
         )
         if "splits" in result:
             lines.append(f"  {spread_text(result['spread'], len(result['splits']))}")
-        ranks = {
-            rank: share
-            for rank, share in enumerate(result["within_rank"], 1)
-            if rank in (1, 2, 5, 10)
-        }
+        ranks = {n: share for n, share in enumerate(result["within_rank"], 1) if n in (1, 2, 5, 10)}
         lines.append(f"  right person among the nearest: {_pairs(ranks)}")
         if shares := result.get("by_components"):
             best = result["best_components"]
@@ -114,16 +104,12 @@ def as_text(report: Report) -> str:
 
 def _summary(trial: Trial) -> Report:
     named, members_right = map(float, trial.rates())
-    edges, genuine, impostor = trial.histogram(12)
+    parts = zip(("edges", "genuine", "impostor"), trial.histogram(12), strict=True)
     return {
         "named": named,
         "members_right": members_right,
         "roc": np.transpose(trial.roc()).tolist(),
-        "histogram": {
-            "edges": edges.tolist(),
-            "genuine": genuine.tolist(),
-            "impostor": impostor.tolist(),
-        },
+        "histogram": {name: values.tolist() for name, values in parts},
     }
 
 

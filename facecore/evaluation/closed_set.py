@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from facecore.arrays import Floats, Progress, silent
 from facecore.data.dataset import Dataset
-from facecore.data.splits import UNTESTABLE, Split, SplitPlan, holdout
+from facecore.data.splits import Split, SplitPlan, holdout
 from facecore.errors import FacecoreError
-from facecore.evaluation.scores import NO_FACE, Scores
+from facecore.evaluation.scores import NO_FACE, Scores, check_testable
 from facecore.evaluation.sweep import projections
 from facecore.methods import METHODS, Settings
 from facecore.methods.eigen import DEFAULT_COMPONENTS
@@ -30,8 +30,7 @@ def evaluate(
     """Rank-1 answers without rejection, from the fit that a Recognizer makes in each split."""
     splits = SplitPlan().splits(faces) if splits is None else splits
     splits = [splits] if isinstance(splits, Split) else splits
-    if not any(len(split.test) or len(split.faceless) for split in splits):
-        raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+    check_testable(faces, splits)
     if len(set(faces.labels[faces.named].tolist())) < 2:
         raise FacecoreError(
             "Accuracy needs photos of two people or more: with one, every answer is right. "
@@ -62,9 +61,7 @@ def by_training_photos(
     faces: Dataset, settings: Settings, seed: int | None = None, progress: Progress = silent
 ) -> dict[int, float]:
     """Accuracy with 1, 2, 3 ... training photos for each person, tested on the rest."""
-    most = np.bincount(
-        np.unique(faces.labels[np.unique(faces.originals)], return_inverse=True)[1]
-    ).max()
+    most = np.unique_counts(faces.labels[np.unique(faces.originals)]).counts.max()
     counts = [count for count in TRAINING_COUNTS if count < most]
     splits = [holdout(faces, per_person=count, seed=seed) for count in counts]
     accuracies = evaluate(faces, splits, settings, progress).split_accuracies
@@ -83,6 +80,10 @@ def _fits(
         for split, (train, test, _) in zip(
             splits, projections(faces, splits, count, standardize=settings.standardize), strict=True
         ):
+            if settings.skip_components >= max(train.shape[1], 1):
+                raise FacecoreError(
+                    "That drops every component that these photos have. Drop fewer."
+                )
             gallery = enrol(train, faces.labels[split.train], plain)
             yield gallery, gallery.space.project(test)
         return

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Progress, silent
 from facecore.data.dataset import Dataset
-from facecore.data.splits import UNTESTABLE, Split
+from facecore.data.splits import Split
 from facecore.errors import FacecoreError
+from facecore.evaluation.scores import check_testable
 from facecore.recognition.recognizer import Recognizer
 
 ROUNDS = 3
@@ -56,13 +57,14 @@ def try_strangers(
     learned = np.unique(faces.labels[split.train[faces.named[split.train]]])
     if len(learned) < 2:
         raise FacecoreError("This test needs two people or more, so that one can be a stranger.")
-    if not len(split.test):
-        raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+    check_testable(faces, [split._replace(faceless=split.faceless[:0])])
     rounds = min(ROUNDS, len(learned))
     genuine, right, impostor = [], [], []
     for number in range(rounds):
         progress(number, rounds)
-        absent = np.isin(faces.labels, learned[number::rounds])
+        # Somebody who has only test photos is a stranger in every round.
+        members = np.setdiff1d(learned, learned[number::rounds])
+        absent = faces.named & ~np.isin(faces.labels, members)
         train = split.train[(faces.named & ~absent)[split.train]]
         fitted = copy(recognizer).fit(faces.subset(train))
         unseen = ~np.isin(faces.originals, faces.originals[train])

@@ -1,14 +1,19 @@
 """What an evaluation found, and the figures that follow from it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from facecore.arrays import Floats, Indices, Names
+from facecore.data.dataset import Dataset
+from facecore.data.splits import UNTESTABLE, Split
+from facecore.errors import FacecoreError
 
 Z_95 = 1.959964
 ONE_IN_A_TAIL = 40  # 2.5%
+MOST_RANKS = 10  # that are reported
 NO_FACE = ""
 
 
@@ -97,6 +102,17 @@ class Scores:
             for name in tested | named
             if name != NO_FACE
         ]
+
+
+def check_testable(faces: Dataset, splits: Sequence[Split]) -> None:
+    if not any(len(split.test) or len(split.faceless) for split in splits):
+        raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+    names = faces.names
+    if not any({*names[x.train]} & {*names[x.test], *x.faceless} - {""} for x in splits):
+        raise FacecoreError(
+            "No test photo shows a person of the training photos. Name both in the same way, or "
+            "choose another split."
+        )
 
 
 def spread_text(spread: tuple[float, float], splits: int) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from facecore.arrays import Floats, Indices, Progress, silent
 from facecore.data.dataset import Dataset
 from facecore.data.splits import Split
+from facecore.evaluation.scores import check_testable
 from facecore.linalg.neighbors import in_metric, nearest, running_votes
 from facecore.linalg.pca import (
     Projection,
@@ -50,15 +51,18 @@ def sweep(
     train and test are the PCA weights of the split's photos. Entry [i, j] is for the first i + 1
     of their columns and j + 1 neighbours.
     """
+    check_testable(faces, [split])
     _, person = np.unique(faces.labels, return_inverse=True)
-    test, train = in_metric(test, train, metric)
+    named = faces.named[split.train]  # one without a name may be the very person who is tested
+    voters = person[split.train[named]]
+    test, train = in_metric(test, train[named], metric)
     seats = np.minimum(np.arange(neighbors), len(train) - 1)
     right = np.zeros((train.shape[1], neighbors))
     step = max(BLOCK // len(train), 1)
     for start in range(0, len(test), step):
         block = slice(start, start + step)
         found = _nearest_as_components_grow(test[block], train, neighbors, metric)
-        winners = running_votes(person[split.train][found])[..., seats]
+        winners = running_votes(voters[found])[..., seats]
         right += (winners == person[split.test[block], None]).sum(axis=1)
         progress(min(start + step, len(test)), len(test))
     return right / (len(split.test) + len(split.faceless))

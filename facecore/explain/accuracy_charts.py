@@ -8,12 +8,11 @@ import numpy as np
 
 from facecore.arrays import Floats
 from facecore.evaluation.open_set import Trial
-from facecore.evaluation.scores import NO_FACE, Scores
+from facecore.evaluation.scores import MOST_RANKS, NO_FACE, Scores
 from facecore.explain.chart import ACCENT, GREY, WARM, Axis, Cells, Chart, Series, dot, style
 from facecore.explain.wording import counted
 
 MOST_PEOPLE = 40
-MOST_RANKS = 10
 BLUE_TO_YELLOW = ("#00224e", "#424e6c", "#7c7b78", "#bcaf6f", "#fee838")
 WRONG_TO_RIGHT = ("#f0a030", "#fbd9a0", "#ffffff", "#cfe5f6", "#7dbbe8")  # light, under dark counts
 

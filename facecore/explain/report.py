@@ -145,10 +145,8 @@ class Report:
 
     def _eigenfaces(self) -> Parts:
         model, about = self._model, self._about(**wording.WITHOUT_VOTE)
-        eigenvalues, shares = (
-            model.explained_variance_ * self._unit**2,
-            model.explained_variance_ratio_,
-        )
+        eigenvalues = model.explained_variance_ * self._unit**2
+        shares = model.explained_variance_ratio_
         needs = {target: model.components_for(target / 100) for target in (90, 95)}
         yield (
             f"{counted(len(shares), 'component')} computed. The first eigenvalue is "
@@ -198,9 +196,8 @@ class Report:
         scores, faces = self._scores, self.faces
         yield _figure(accuracy_charts.confusion(scores)[0], self._about())
         for title, right in (("success", 1), ("failure", 0)):
-            for entry in np.flatnonzero((scores.right == right) & (scores.predicted != NO_FACE))[
-                :1
-            ]:
+            answered = (scores.right == right) & (scores.predicted != NO_FACE)
+            for entry in np.flatnonzero(answered)[:1]:
                 photo, given = scores.photo[entry], str(scores.predicted[entry])
                 alike = reconstruction.most_alike(faces, self._split, photo, given)
                 yield f"A {title}: a test photo of {scores.truth[entry]} was named {given}."

@@ -20,7 +20,7 @@ class Stress(NamedTuple):
     cover: float = 0  # the side of a black square over one eye
 
 
-def stressed(photo: Pixels, stress: Stress, seed: int = 0) -> Pixels:
+def stressed(photo: Pixels, stress: Stress) -> Pixels:
     height, width = photo.shape
     percent = width / 100
     motion = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), stress.rotation, 1)
@@ -32,7 +32,7 @@ def stressed(photo: Pixels, stress: Stress, seed: int = 0) -> Pixels:
     levels = levels * (1 + abs(stress.light) / 100 * np.minimum(np.tanh(2 * side), side / 3))
     if stress.blur:
         levels = cv2.GaussianBlur(levels, (0, 0), stress.blur * percent)
-    levels = levels + np.random.default_rng(seed).normal(0, stress.noise, photo.shape)
+    levels = levels + np.random.default_rng(0).normal(0, stress.noise, photo.shape)
     half = stress.cover * percent / 2
     rows, columns = np.ogrid[:height, :width]
     levels[(abs(rows - 0.47 * height) < half) & (abs(columns - 0.33 * width) < half)] = 0

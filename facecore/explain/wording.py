@@ -81,9 +81,8 @@ def trial(result: Trial, rate: float) -> str:
     return (
         f"With the people left out in turn and a threshold meant for {100 * rate:g}%, "
         f"**{strangers:.1%}** of the strangers' {counted(len(result.impostor), 'photo')} got a "
-        f"name, "
-        f"and **{members:.1%}** of the members' {counted(len(result.genuine), 'test photo')} got "
-        f"the right one."
+        f"name, and **{members:.1%}** of the members' {counted(len(result.genuine), 'test photo')} "
+        "got the right one."
     )
 
 

@@ -22,6 +22,7 @@ from facecore import (
     holdout,
     leave_one_out,
     shuffles,
+    split_at,
 )
 from facecore.data.dataset import Skipped
 from facecore.evaluation.closed_set import by_training_photos
@@ -142,3 +143,31 @@ def test_photos_without_a_name_are_no_wrong_answers(faces):
     partly, named = some.changed(labels=names), some.subset(names != "")
     first, second = (evaluate(x, settings=Settings("eigenfaces")) for x in (partly, named))
     assert first.predicted.tolist() == second.predicted.tolist()
+
+
+def test_photos_without_a_name_do_not_vote_in_the_sweep(faces):
+    some = faces.subset(range(40))
+    partly = some.changed(labels=np.where(np.arange(40) % 10 < 4, some.names, ""))
+    split, weights = holdout(partly), PCA(5, svd_solver="full").fit_transform(some.vectors)
+    voters = split.train[partly.named[split.train]]
+    nearest = KNeighborsClassifier(1).fit(weights[voters], some.names[voters])
+    grid = sweep(partly, split, weights[split.train], weights[split.test], 1)
+    assert grid[-1, 0] == nearest.score(weights[split.test], some.names[split.test])
+
+
+def test_somebody_with_only_test_photos_is_a_stranger(faces):
+    few, photos = faces.subset(range(40)), np.arange(40)
+    train = (photos < 30) & (photos % 10 < 7)
+    trial = try_strangers(few, split_at(few, train, ~train), Recognizer("eigenfaces"))
+    assert (len(trial.genuine), len(trial.impostor)) == (2 * 9, 30 + 3 * 10)
+
+
+def test_a_figure_that_would_mean_nothing_is_refused(faces):
+    few = faces.subset(range(40))
+    apart = split_at(few, range(20), range(20, 40))
+    with pytest.raises(FacecoreError, match="No test photo shows"):
+        evaluate(few, apart, NEAREST)
+    with pytest.raises(FacecoreError, match="No test photo shows"):
+        try_strangers(few, apart, Recognizer("eigenfaces"))
+    with pytest.raises(FacecoreError, match="drops every component"):
+        evaluate(few, None, Settings("eigenfaces", skip_components=27))

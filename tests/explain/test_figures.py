@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
-from facecore import Dataset, Eigenfaces, Recognizer, Settings, evaluate, holdout
+from facecore import Dataset, Eigenfaces, Recognizer, Settings, evaluate, holdout, split_at
 from facecore.arrays import silent
 from facecore.cli import main
 from facecore.data.splits import SplitPlan
@@ -19,7 +19,7 @@ from facecore.explain import accuracy_charts, wording
 from facecore.explain.bases import BASES
 from facecore.explain.chart import style
 from facecore.explain.chart_files import chart_file
-from facecore.explain.reconstruction import SUBJECTS, mean_errors
+from facecore.explain.reconstruction import SUBJECTS, mean_errors, weights_table
 from facecore.explain.report import Report
 
 EIGENFACES = Settings("eigenfaces")
@@ -121,3 +121,14 @@ def test_a_report_on_one_person_says_what_it_leaves_out(small):
     assert b"two people or more" in page
     assert b"<x>" not in page
     assert b"100.0% are right" not in page
+
+
+def test_a_report_says_that_every_component_was_dropped(small):
+    settings = Settings("eigenfaces", skip_components=5)
+    report = Report("set", small.subset([0, 1, 10, 11]), SplitPlan(), settings, ["eigenfaces"])
+    assert b"Left out. That drops every component" in report.files()["index.html"]
+
+
+def test_a_photo_on_neither_side_is_no_test_photo(small):
+    table = weights_table(small, split_at(small, [0], [2]), np.zeros((80, 1)))
+    assert list(table["side"][:3]) == ["training", "", "test"]
