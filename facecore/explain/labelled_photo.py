@@ -123,15 +123,20 @@ def _link(face: Rectangle, label: Rectangle) -> list[tuple[float, float]]:
     return [start, _nearest_point(label, start)]
 
 
-def _fitted(text: str, size: int, width: float) -> tuple[str, Font]:
-    """The text, cut to the width, and the font that lacks the fewest of its letters."""
-    text = " ".join(text.split())
+def font_for(text: str, size: int) -> Font:
+    """The one that lacks the fewest of the text's letters."""
 
     def lacking(font: Font) -> int:
         blank = bytes(font.getmask("\U0010ffff"))
         return sum(bytes(font.getmask(letter)) == blank for letter in text if not letter.isascii())
 
-    font = min(_fonts(size), key=lacking)
+    return min(_fonts(size), key=lacking)
+
+
+def _fitted(text: str, size: int, width: float) -> tuple[str, Font]:
+    """The text, cut to the width, and its font."""
+    text = " ".join(text.split())
+    font = font_for(text, size)
     while len(text) > 1 and font.getlength(text) > width:
         text = text[:-2] + "…"
     return text, font

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 from facecore.arrays import Floats, Numbers
 from facecore.data.face import as_bytes
 from facecore.explain import pictures
+from facecore.explain.labelled_photo import font_for
 from facecore.explain.wording import counted
 from facecore.photos.images import png_bytes
 
@@ -36,7 +37,7 @@ def sheet(tiles: Sequence[tuple[Numbers, str]], columns: int, about: str) -> byt
         page.paste(tile.resize(size, Image.Resampling.BICUBIC), (x, y))
         pen.text((x + TILE_WIDTH / 2, y + height + 4), label, "black", anchor="ma", font_size=16)
     for index, line in enumerate(lines):
-        pen.text((GAP, foot + LINE * index), line, "#555555", font_size=15)
+        pen.text((GAP, foot + LINE * index), line, "#555555", font_for(about, 14))
     return png_bytes(np.asarray(page))
 
 

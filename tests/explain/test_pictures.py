@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from facecore import Eigenfaces
-from facecore.explain import pictures, walkthrough
+from facecore.explain import pictures, sheets, walkthrough
+from facecore.explain.labelled_photo import _fonts
 from facecore.explain.stress import Stress, stressed
 
 
@@ -41,3 +42,9 @@ def test_the_live_check_finds_the_two_routes_equal(faces):
     check = walkthrough.gram_against_svd(faces.vectors[:50], 4)
     assert 0 < check.eigenvalue_gap < 1e-4
     assert 0 < check.pixel_gap < 1e-5
+
+
+@pytest.mark.skipif(len(_fonts(14)) < 2, reason="no font but Pillow's own")
+def test_a_sheet_spells_the_name_of_its_set(faces):
+    first, second = (sheets.sheet([(faces.images[0], "")], 1, name) for name in ("Лица", "Люди"))
+    assert first != second
