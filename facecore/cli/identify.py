@@ -4,8 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from itertools import count
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,10 +17,12 @@ from facecore.errors import FacecoreError
 if TYPE_CHECKING:
     from facecore.recognition.recognizer import Match
 
+COPY_MARK = b"Labelled by facecore"  # a comment at the start of the file
+
 
 class Asked(NamedTuple):
     file: str
-    copy: Path  # where its labelled copy goes, within the output folder
+    copy: Path | None  # where its labelled copy goes
     in_folder: bool
 
 
@@ -40,42 +41,42 @@ def identify(
     as_json: bool,
 ) -> None:
     """Name each face in the photos, or say that it is unknown."""
-    from concurrent.futures import ThreadPoolExecutor
-
     from facecore.photos.images import NotAPhotoError, read_photo
     from facecore.recognition.recognizer import Recognizer
-    from facecore.threads import WORKERS
+    from facecore.threads import in_parallel
 
     recognizer = Recognizer.load(model)
     if false_accept_rate is not None:
         recognizer = recognizer.at_rate(false_accept_rate)
     asked = list(_listed(photos, output))
+    results: dict[int, list[Match] | FacecoreError] = {}
+    failed = False
 
-    def answer(one: Asked) -> list["Match"] | FacecoreError:
+    def answer(index: int) -> None:
+        one = asked[index]
         try:
-            matches = recognizer.identify(photo := read_photo(one.file), framing)
-            if output and matches:
-                _save_copy(photo, matches, output / one.copy)
+            results[index] = matches = recognizer.identify(photo := read_photo(one.file), framing)
+            if one.copy and matches:
+                _save_copy(photo, matches, one.copy)
         except FacecoreError as error:
-            return error
-        return matches
+            results[index] = error
 
-    failed, workers = False, ThreadPoolExecutor(WORKERS)
-    try:
-        for one, result in zip(asked, workers.map(answer, asked), strict=True):
-            if one.in_folder and isinstance(result, NotAPhotoError):
-                remark(f"Skipped {one.file}: it is not a photo.")
-                continue
+    def tell(done: int, _: int) -> None:
+        nonlocal failed
+        one, result = asked[done - 1], results.pop(done - 1)
+        if one.in_folder and isinstance(result, NotAPhotoError):
+            remark(f"Skipped {one.file}: it is not a photo.")
+        else:
             failed |= isinstance(result, FacecoreError)
             _tell(one.file, result, as_json)
-    finally:
-        workers.shutdown(cancel_futures=True)
+
+    in_parallel(answer, range(len(asked)), tell)
     sys.exit(failed)
 
 
 def _listed(arguments: Sequence[str], output: Path | None) -> Iterator[Asked]:
-    """The files, with names for their copies that differ from each other and from any file read."""
-    from facecore.loading.naming import natural_key
+    """The files, with places for their copies, which replace nothing but an earlier run's."""
+    from facecore.loading.naming import natural_key, numbered_paths
     from facecore.loading.sources import entries_at
 
     files: list[tuple[str, Path, bool]] = []
@@ -83,21 +84,27 @@ def _listed(arguments: Sequence[str], output: Path | None) -> Iterator[Asked]:
         if not (folder := Path(argument)).is_dir():
             files.append((argument, Path(folder.name or "photo"), False))
             continue
-        with ExitStack() as stack:
-            paths = sorted((entry.path for entry in entries_at(folder, stack)), key=natural_key)
-        paths = [path for path in paths if "/." not in f"/{path}"]
-        if output and folder.resolve() in output.resolve().parents:  # an earlier run's copies
-            paths = [x for x in paths if output.resolve() not in (folder / x).resolve().parents]
-        if not paths:
-            raise FacecoreError(f"{folder} holds no files. Name a folder of photos.")
-        files += [(str(folder / path), Path(path), True) for path in paths]
+        entries = sorted(entries_at(folder, ExitStack()), key=lambda entry: natural_key(entry.path))
+        paths = [x.file or folder / x.path for x in entries if "/." not in f"/{x.path}"]
+        if not (paths := [path for path in paths if not (output and _is_copy(path))]):
+            raise FacecoreError(f"{folder} holds nothing to identify. Name a folder of photos.")
+        files += [(str(path), path.relative_to(folder), True) for path in paths]
     taken = {str(Path(file).resolve()).casefold() for file, *_ in files} if output else set()
-    for file, copy, in_folder in files:
-        if output:
-            names = (copy.with_name(f"{copy.stem}{f' ({n})' * (n > 1)}.jpg") for n in count(1))
-            copy = next(x for x in names if str((output / x).resolve()).casefold() not in taken)
-            taken.add(str((output / copy).resolve()).casefold())
+
+    def free(path: Path) -> bool:
+        return str(path.resolve()).casefold() not in taken and (not path.exists() or _is_copy(path))
+
+    for file, name, in_folder in files:
+        if copy := output and next(filter(free, numbered_paths(output / name.with_suffix(".jpg")))):
+            taken.add(str(copy.resolve()).casefold())
         yield Asked(file, copy, in_folder)
+
+
+def _is_copy(path: Path) -> bool:
+    if path.is_file():  # a pipe would never end
+        with suppress(OSError), path.open("rb") as file:
+            return COPY_MARK in file.read(100)
+    return False
 
 
 def _save_copy(photo: Any, matches: Sequence["Match"], target: Path) -> None:
@@ -105,7 +112,8 @@ def _save_copy(photo: Any, matches: Sequence["Match"], target: Path) -> None:
     from facecore.loading.outputs import write_files
 
     names = [(match.box, match.name or "unknown") for match in matches if match.box]
-    labelled(photo.best, names, scale=photo.scale).save(content := io.BytesIO(), "JPEG", quality=90)
+    copy = labelled(photo.best, names, scale=photo.scale)
+    copy.save(content := io.BytesIO(), "JPEG", quality=90, comment=COPY_MARK)
     write_files(target.parent, [(target.name, content.getvalue())])
 
 

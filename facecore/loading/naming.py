@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
 
 LONGEST_NAME = 100
 
@@ -39,6 +41,12 @@ def folder_name(person: str) -> str:
     safe = _UNSAFE.sub(lambda match: escaped(match[0]), clean_name(person) or "unnamed")
     special = PLAIN.fullmatch(safe) or _DEVICE.fullmatch(safe) or is_test(safe) is not None
     return escaped(safe[0]) + safe[1:] if special or STRANGERS.fullmatch(safe) else safe
+
+
+def numbered_paths(path: Path) -> Iterator[Path]:
+    """a.jpg, a (2).jpg, a (3).jpg ..."""
+    yield path
+    yield from (path.with_stem(f"{path.stem} ({number})") for number in count(2))
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:

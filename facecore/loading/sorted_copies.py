@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from facecore.loading.outputs import replacing
+from facecore.loading.naming import numbered_paths
+from facecore.loading.outputs import write_files
 from facecore.loading.sources import entries_at
 
 
@@ -23,14 +24,8 @@ def copy_into_new_folders(source: Path, groups: Sequence[Sequence[str]], output:
     with ExitStack() as stack:
         for entry in entries_at(source, stack):  # in their own order, as a packed tar demands
             content = entry.read() if entry.path in targets else b""
+            # An archive's names may hold what Windows takes for a path.
+            name = re.sub(r'[\\:*?"<>|]', "_", entry.path.rpartition("/")[2])
             for folder in targets.get(entry.path, ()):
-                folder.mkdir(parents=True, exist_ok=True)
-                with replacing(_unused(folder, entry.path)) as copy:
-                    copy.write(content)
-
-
-def _unused(folder: Path, file: str) -> Path:
-    # An archive's names may hold what Windows takes for a path.
-    name = PurePosixPath(re.sub(r'[\\:*?"<>|]', "_", file))
-    names = (f"{name.stem}{f' ({n})' * (n > 1)}{name.suffix}" for n in count(1))
-    return next(path for name in names if not (path := folder / name).exists())
+                unused = next(path for path in numbered_paths(folder / name) if not path.exists())
+                write_files(folder, [(unused.name, content)])

@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     path: str  # relative, with forward slashes
     size: int
     read: Callable[[], bytes]
+    file: Path | None = None  # in a folder; the disk may spell it otherwise than `path`
 
 
 def entries_at(path: Path, stack: ExitStack) -> list[Entry]:
@@ -152,7 +153,7 @@ def _walk(root: Path) -> Iterator[Entry]:
             except OSError as error:
                 refusals.append(error)
             else:
-                yield Entry(name_of(file), size, file.read_bytes)
+                yield Entry(name_of(file), size, file.read_bytes, file)
     for refusal in refusals:
         if Path(refusal.filename) == root:
             raise refusal

@@ -73,3 +73,21 @@ def test_identify_takes_a_folder_and_labels_copies(pile, faces, tmp_path):
     assert np.ptp(np.asarray(Image.open(pile / "named/both.jpg")), axis=2).max() > 50  # a box
     run("identify", model, pile / "both.jpg", "-o", pile)
     assert contents(pile).items() > before.items()
+
+
+def test_identify_replaces_only_its_own_copies(pile, faces):
+    Recognizer("eigenfaces").fit(faces.subset(range(40))).save(model := pile.parent / "model.npz")
+    before = contents(pile)
+    for _ in range(2):
+        run("identify", model, pile / "a/1.jpg", "-o", pile / "b")
+    assert contents(pile).items() > before.items()
+    assert set(contents(pile / "b")) == {"1.jpg", "1 (2).jpg"}
+    lines = run("identify", model, pile, "--json", "-o", pile / "b").stdout.splitlines()
+    assert [json.loads(line)["file"] for line in lines] == [str(pile / name) for name in PHOTOS]
+
+
+def test_identify_opens_a_name_as_the_disk_spells_it(pile, faces):
+    Recognizer("eigenfaces").fit(faces.subset(range(40))).save(model := pile.parent / "model.npz")
+    photo = (pile / "a/1.jpg").rename(pile / "a/Zoe\u0308.jpg")  # as macOS writes it
+    line = json.loads(run("identify", model, pile / "a", "--json").stdout)
+    assert (line["file"], line["error"], len(line["faces"])) == (str(photo), None, 1)
