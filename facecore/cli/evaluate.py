@@ -61,6 +61,8 @@ def evaluate(
     request = Request(take_settings(options), take_plan(options), **options)
     if test and request.plan != SplitPlan():
         raise click.UsageError("--test is the split. Give no other option that splits or shuffles.")
+    if test_labels and not test:
+        raise click.UsageError("--test-labels names the photos of --test. Give that too.")
     faces = source.load(dataset)
     if test:
         alike = replace(source, shape=faces.shape, labels=test_labels)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from facecore.cli.terminal import remark
+
 if TYPE_CHECKING:
     from facecore.data.splits import SplitPlan
     from facecore.methods import Settings
@@ -162,12 +164,12 @@ def take_settings(options: dict[str, Any]) -> "Settings":
     if "method" not in chosen and able[0] == BEST:
         chosen["method"] = default_method()
         if note := fallback_note():
-            click.echo(note, err=True)
+            remark(note)
     settings = Settings(chosen.pop("method", able[0]), **chosen)
     if not options.get("compare"):
         for option in click.get_current_context().command.params:
             if option.name in chosen and option.name not in METHODS[settings.method].settings:
-                click.echo(f"{option.opts[0]} does not change {settings.method}.", err=True)
+                remark(f"{option.opts[0]} does not change {settings.method}.")
     return settings
 
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -34,13 +34,7 @@ _shared = stacked(
 @click.option("--diverging", is_flag=True, help="Blue and orange, and not grey.")
 @_shared
 def eigenfaces(
-    dataset: Path | None,
-    output: Path,
-    n_components: int | None,
-    standardize: bool | None,
-    diverging: bool,
-    source: Source,
-    as_json: bool,
+    dataset: Path | None, output: Path, diverging: bool, source: Source, as_json: bool, **fit: Any
 ) -> None:
     """Save the mean face and the eigenfaces as PNG files."""
     from facecore.explain.pictures import basis_files
@@ -49,18 +43,19 @@ def eigenfaces(
     if diverging and source.colour:
         raise click.UsageError("--diverging colours grey eigenfaces. Give it or --colour.")
     faces = source.load(dataset, output=output)
-    model = _fit(faces, n_components, standardize)
+    model = _fitted(faces, **fit)
     if not model.n_components_:
         raise FacecoreError(
             "Eigenfaces describe how photos differ. Give two different photos or more."
         )
     files = basis_files(model.mean_, model.components_, faces.images.shape[1:], colour=diverging)
     write_files(output, files, stale="eigenface_[0-9][0-9]*[0-9].png")
+    unit = 1 if model.standardize else faces.unit
     done = {
         "folder": str(output),
         "components": model.n_components_,
         "explained_variance_ratio": model.explained_variance_ratio_.tolist(),
-        "eigenvalues": (model.explained_variance_ * (1 if standardize else faces.unit**2)).tolist(),
+        "eigenvalues": (model.explained_variance_ * unit**2).tolist(),
     }
     text = f"Saved the mean face and {model.n_components_} eigenfaces in {output}."
     say(json.dumps(done) if as_json else text)
@@ -71,13 +66,7 @@ def eigenfaces(
 @click.option("--dataset", type=existing, help="The faces to make the eigenfaces from.")
 @stacked(output_option("IMAGE"), _shared)
 def reconstruct(
-    photo: str,
-    dataset: Path | None,
-    output: Path,
-    n_components: int | None,
-    standardize: bool | None,
-    source: Source,
-    as_json: bool,
+    photo: str, dataset: Path | None, output: Path, source: Source, as_json: bool, **fit: Any
 ) -> None:
     """Rebuild the main face of a photo from eigenfaces."""
     from PIL import Image
@@ -99,7 +88,7 @@ def reconstruct(
         raise FacecoreError(
             f"No face was found in {photo}. If it is a face crop, add --framing crop."
         )
-    model = _fit(faces, n_components, standardize)
+    model = _fitted(faces, **fit)
     crop = found[0].image(faces.shape, colour=faces.colour)
     count, error = model.n_components_, float(model.reconstruction_errors(crop)[-1])
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -110,8 +99,9 @@ def reconstruct(
     say(json.dumps(done) if as_json else text)
 
 
-def _fit(faces: "Dataset", count: int | None, standardize: bool | None) -> "Eigenfaces":
+def _fitted(faces: "Dataset", n_components: int | None, standardize: bool | None) -> "Eigenfaces":
     from facecore.methods.eigen import DEFAULT_COMPONENTS
     from facecore.methods.estimators.eigenfaces import Eigenfaces
 
-    return Eigenfaces(count or DEFAULT_COMPONENTS, standardize=bool(standardize)).fit(faces.vectors)
+    model = Eigenfaces(n_components or DEFAULT_COMPONENTS, standardize=bool(standardize))
+    return model.fit(faces.vectors)

@@ -139,3 +139,7 @@ def test_a_name_outside_the_code_page_is_escaped(tmp_path):
     text = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert b"1  Zo\xeb" in text
     assert rb"1  \u674e" in text
+
+
+def test_labels_for_a_test_set_need_that_set(tmp_path):
+    assert "Give that too" in run("evaluate", "--test-labels", tmp_path, status=2).stderr
