@@ -1,4 +1,4 @@
-"""Photos as people bring them: blurred, dark, tiny, cut to a tight box, or shot in a burst."""
+"""Photos as people bring them: blurred, shaken, dark, tiny, cut to a tight box, or in a burst."""
 
 import cv2
 import numpy as np
@@ -12,6 +12,11 @@ from facecore.photos.cascade import CASCADE
 
 def blurred(photo: Pixels, box: Box, random: np.random.Generator) -> Pixels:
     return cv2.GaussianBlur(photo, (0, 0), 0.03 * box[2])
+
+
+def shaken(photo: Pixels, box: Box, random: np.random.Generator) -> Pixels:
+    """Smeared sideways, by a camera that moved."""
+    return cv2.blur(photo, (round(0.12 * box[2]), 1))
 
 
 def dark(photo: Pixels, box: Box, random: np.random.Generator) -> Pixels:

@@ -19,10 +19,17 @@ from facecore.photos.detection import detector
 from facecore.photos.images import read_photo
 from facecore.threads import in_parallel
 
-GALLERIES = {1: 5, 3: 4, 10: 2, 40: 2}  # how many are drawn, by their number of people
+GALLERIES = {
+    1: 5,
+    3: 4,
+    10: 3,
+    25: 2,
+    40: 2,
+    120: 1,
+}  # how many are drawn of each size
 MORE_IF_QUICK = 4  # times as many, for the methods that are quick to fit
 PHOTOS_EACH = (1, 5, 20, 40)
-KINDS = ("clean", "blurred", "dark", "tiny", "tight", "burst")
+KINDS = ("clean", "blurred", "shaken", "dark", "tiny", "tight", "burst")
 SETS = {"LFW": KINDS, "Georgia Tech": KINDS, "Yale B": ("harsh light",)}
 MOST_STRANGERS = 400  # photos for each gallery
 
@@ -80,7 +87,7 @@ def _cells(method: str, source: str, kind: str, development: bool) -> Iterator[C
     for people, galleries in GALLERIES.items():
         for photos in PHOTOS_EACH[kind == "burst" :]:
             able = names[counts > (1 if kind == "burst" else photos)]
-            if len(able) < 0.7 * people or len(names) < people + 3:
+            if (photos > 1 and len(able) < 0.7 * people) or len(names) < people + 3:
                 continue
             random = np.random.default_rng([people, photos])
             able = able[:40] if kind == "burst" else able  # since their frames have to be made

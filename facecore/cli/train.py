@@ -25,8 +25,8 @@ from facecore.cli.terminal import progress_bar, remark, say
 def train(
     dataset: Path | None, output: Path, source: Source, as_json: bool, **options: Any
 ) -> None:
-    """Learn the photos, but for a test folder, and save a model for `identify`."""
-    from facecore.photos.looks import poor_photos
+    """Learn the photos, except those in a test folder, and save a model for `identify`."""
+    from facecore.photos.quality import poor_photos
     from facecore.recognition.recognizer import Recognizer
 
     recognizer = Recognizer(**asdict(take_settings(options)), **given(options))

@@ -22,7 +22,6 @@ def bundled() -> Dataset:
     # Measured beforehand, so that nobody waits for 400 runs of the network.
     with (files("facecore.data") / "att_measures.npy").open("rb") as file:
         for index, (face, row) in enumerate(zip(faces.faces, np.load(file), strict=True)):
-            face.measured.update(
-                pose=row["pose"].tolist(), embedding=row["embedding"], original=index
-            )
+            face.measured.update(pose=row["pose"].tolist(), quality=row["quality"].tolist())
+            face.measured.update(embedding=row["embedding"], original=index)
     return faces

@@ -3,6 +3,7 @@
 The strangers are the gallery's own people and its reference people, left out in turn.
 """
 
+import math
 from numbers import Real
 from typing import NamedTuple
 
@@ -21,11 +22,13 @@ NEVER = -1
 PHOTOS_EACH = 5  # as strangers, so that nobody's hundred photos outweigh the other people
 ENOUGH_STRANGERS = 500  # photos, after which no further fold is tried
 TAIL = 0.2  # the share of nearest strangers that the curve for rarer ones is fitted to
+PAIRS = 40  # as many pairs of the gallery's own people count as much as the reference people
 PRIOR = 40  # as many photos in that share count as much as the method's usual curve
 
 
 class Sightings(NamedTuple):
     distances: Floats  # of strangers' photos from the nearest person
+    among_peers: Floats  # the same with no reference people on either side
     people: int  # of the gallery, not counting bundled ones beside people of one's own
     photos: int  # the most that one of them has
 
@@ -43,8 +46,12 @@ def stranger_distances(training: Training, progress: Progress = silent) -> Float
     margins = training.method.margins
     if isinstance(margins, str):
         return stranger_distances(Training(training.faces, Settings(margins)), progress)
-    distances, people, photos = _leave_people_out(training, progress)
-    return _steadied(distances, margins.steepness) * margins.factor(people, photos)
+    distances, among_peers, people, photos = _leave_people_out(training, progress)
+    expected, own = (_steadied(seen, margins.steepness) for seen in (distances, among_peers))
+    if len(own):  # a few reference people among many others only resemble each other
+        trust = 1 - PAIRS / (PAIRS + math.comb(people, 2))
+        expected = own**trust * expected ** (1 - trust)
+    return expected * margins.factor(people, photos)
 
 
 def _leave_people_out(training: Training, progress: Progress) -> Sightings:
@@ -53,7 +60,7 @@ def _leave_people_out(training: Training, progress: Progress) -> Sightings:
     features, labels = training.with_reference(usable)
     people, person = numbered(labels)
     if len(people) < 2:
-        return Sightings(np.empty(0), 1, 1)
+        return Sightings(np.empty(0), np.empty(0), 1, 1)
     is_peer = np.isin(people, training.faces.labels[peers])
     turn = np.argsort(~is_peer, kind="stable").argsort() % FOLDS  # peers are dealt evenly
     fold = np.where(is_peer & (is_peer.sum() == 1), NEVER, turn)[person]  # the only one stays
@@ -62,16 +69,18 @@ def _leave_people_out(training: Training, progress: Progress) -> Sightings:
     rank, counts = ranks(batch), np.bincount(batch)[batch]
     most = int(counts[is_peer[person]].max())
     learned, tried = rank < most, rank % np.ceil(counts / PHOTOS_EACH) == 0
-    found = np.empty(0)
+    found = own = np.empty(0)
     for number in np.setdiff1d(fold, NEVER).tolist():
         known, out = learned & (fold != number), tried & (fold == number)
         gallery = enrol(features[known], person[known].astype(str), training.settings)
         distances = gallery.to_people(gallery.space.project(features[out]))
         found = np.append(found, distances.min(axis=1))
+        between_peers = distances[np.ix_(is_peer[person[out]], is_peer[gallery.people.astype(int)])]
+        own = np.append(own, between_peers.min(axis=1, initial=np.inf))
         progress(number + 1, FOLDS)
         if len(found) >= ENOUGH_STRANGERS:
             break
-    return Sightings(found, int(is_peer.sum()), most)
+    return Sightings(found, own[np.isfinite(own)], int(is_peer.sum()), most)
 
 
 def threshold_at(strangers: Floats, rate: float) -> float:

@@ -68,7 +68,7 @@ def reference_for(faces: Dataset, viewing: Viewing, settings: Settings) -> Refer
     else:
         seen = Seen.as_they_are(np.stack([viewing.cut(face) for face in chosen]))
         for cut, face in zip(seen.faces, chosen, strict=True):
-            cut.measured["embedding"] = face.measured["embedding"]
+            cut.measured.update({name: face.measured[name] for name in ("embedding", "quality")})
     features = method.steps.describe(seen, settings, silent)
     return Reference(features, labels, peers)
 

@@ -76,14 +76,34 @@ def test_strangers_in_the_same_room(faces, georgia_tech, size, added):
     assert np.mean(right) >= 0.5
 
 
-@pytest.mark.parametrize("blur", [0, 3])
-def test_one_person_in_poor_photos_does_not_let_everybody_in(georgia_tech, method, blur):
-    shade = np.linspace(1 if blur else 0.05, 1, 92)
-    images = [cv2.GaussianBlur(x, (0, 0), blur or 0.1) * shade for x in georgia_tech.images[::2]]
-    poor = Dataset(np.array(images, np.uint8), georgia_tech.labels[::2])
-    member = poor.labels == poor.labels[10]
-    matches = Recognizer(method).fit(poor.subset(member)).match(poor.subset(~member))
-    assert np.mean([match.name is not None for match in matches]) <= 0.04
+SPOILED = {
+    "shaded": lambda image: image * np.linspace(0.05, 1, 92),
+    "hazy": lambda image: image / 4 + 120,
+    "out of focus": lambda image: cv2.GaussianBlur(image, (0, 0), 3),
+    "smeared": lambda image: cv2.blur(image, (10, 10)),
+    "shaken": lambda image: cv2.blur(image, (1, 12)),
+}
+
+
+@pytest.fixture(scope="module", params=SPOILED)
+def poor(georgia_tech, request):
+    images = [*map(SPOILED[request.param], georgia_tech.images[::3])]
+    return Dataset(np.array(images, np.uint8), georgia_tech.labels[::3])
+
+
+def test_one_person_in_poor_photos_does_not_let_everybody_in(poor, method):
+    named = []
+    for member in (poor.labels == name for name in [*poor.people][1::10]):
+        matches = Recognizer(method).fit(poor.subset(member)).match(poor.subset(~member))
+        named += [match.name is not None for match in matches]
+    assert np.mean(named) <= 0.04
+
+
+def test_a_few_reference_people_do_not_shut_a_class_out(test_data):
+    news = protocols.lfw()
+    first = news.subset(protocols.ranks(news) == 0)
+    few, enough = (Recognizer("local").fit(first.subset(np.arange(n))).threshold for n in (32, 42))
+    assert few == pytest.approx(enough, rel=0.25)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from facecore.photos import embedding
 from facecore.photos.alignment import Pose
 from facecore.photos.framing import framed
 from facecore.photos.images import read_photo
+from facecore.photos.quality import qualities
 from facecore.recognition.recognizer import Recognizer
 from tests.samples import assert_same_answers
 
@@ -181,6 +182,7 @@ def test_the_bundled_measures_are_what_measuring_gives(faces, yunet):
     kept = faces.faces[::57]
     fresh = [Face.of_crop(face.picture) for face in kept]
     assert np.vecdot(embedding.embeddings(kept), embedding.embeddings(fresh)).min() > 0.99
+    np.testing.assert_allclose(qualities(kept), qualities(fresh), rtol=1e-3)
 
 
 def test_hybrid_is_never_more_lenient_than_the_network(faces, fitted, yunet):

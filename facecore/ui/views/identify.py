@@ -16,7 +16,7 @@ from facecore.explain.labelled_photo import labelled
 from facecore.explain.stress import Stress, stressed
 from facecore.loading.export import csv_bytes
 from facecore.methods import METHODS, fallback_note
-from facecore.photos.looks import poor_photos
+from facecore.photos.quality import poor_photos
 from facecore.recognition.recognizer import Match, Recognizer
 from facecore.ui import models
 from facecore.ui.state import jobs, served_faces

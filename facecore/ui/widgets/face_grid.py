@@ -3,7 +3,7 @@
 import streamlit as st
 
 from facecore.data.face import Face
-from facecore.photos.looks import poor_photos
+from facecore.photos.quality import poor_photos
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import components, show
 
