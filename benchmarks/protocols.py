@@ -15,7 +15,7 @@ import numpy as np
 
 from facecore.data.dataset import Dataset
 from facecore.linalg import lda
-from facecore.loading.load import load_dataset, load_files
+from facecore.loading.load import load_dataset, read_files
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("FACECORE_TEST_DATA", ROOT / "../shared/data")).resolve()
@@ -96,4 +96,4 @@ def _load(name: str, photos_of: Callable[[Path], list[Path]], detector: str) -> 
         for number, photo in enumerate(photos_of(person), 1)
     ]
     with using(detector):
-        return load_files(files)
+        return read_files(files).dataset()

@@ -31,10 +31,11 @@ def _counts(ctx: click.Context, option: click.Parameter, text: str | None) -> li
 @dataset_argument
 @described(
     "--components",
-    "counts",
+    "n_components",
     callback=_counts,
     metavar="N[,N...]",
-    help="At most so many. Eigenfaces keep {components}. A list tries each.",
+    help="At most so many. Eigenfaces keep {components}. A list tries each, with eigenfaces "
+    "unless --method is given.",
 )
 @stacked(other_method_options, split_options)
 @click.option("--test", type=existing, metavar="DATASET", help="Test on this separate set.")
@@ -56,8 +57,13 @@ def evaluate(
     """Measure how often the name is right."""
     from facecore.cli.measures import Request, as_text
     from facecore.data.splits import SplitPlan, with_test_set
+    from facecore.explain import TAUGHT
 
-    options["n_components"] = max(options["counts"], default=None)
+    counts = options["counts"] = options["n_components"]
+    options["n_components"] = max(counts, default=None)
+    if len(counts) > 1:
+        options["method"] = options["method"] or TAUGHT
+    options["strangers"] |= options["false_accept_rate"] is not None
     request = Request(take_settings(options), take_plan(options), **options)
     if test and request.plan != SplitPlan():
         raise click.UsageError("--test is the split. Give no other option that splits or shuffles.")

@@ -94,8 +94,8 @@ vote_options = stacked(
 other_method_options = stacked(
     described(
         "--method",
-        help="One of {methods}. By default {method}, or {fallback} without the network's file, "
-        "unless it lacks an option given.",
+        help="One of {methods}. By default {method}, or {fallback} without the network's file. "
+        "An option that is for eigenfaces alone chooses eigenfaces.",
     ),
     vote_options,
     described(
@@ -183,4 +183,6 @@ def take_plan(options: dict[str, Any]) -> "SplitPlan":
             "Choose one of --train-ratio, --train-per-person, --odd-even, --folds and "
             "--leave-one-out. --shuffles goes with the first two."
         )
+    if "seed" in chosen and schemes & {"odd_even", "leave_one_out"}:
+        click.echo("--seed does not change this split.", err=True)
     return SplitPlan(**chosen)

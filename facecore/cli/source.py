@@ -147,4 +147,9 @@ loading_options = stacked(
     ),
     reading_options,
 )
-colour_option = click.option("--colour", "--color", is_flag=True, help="Work in colour.")
+colour_option = click.option(
+    "--colour",
+    "--color",
+    is_flag=True,
+    help="Work in colour. It changes the methods that compare pixels.",
+)

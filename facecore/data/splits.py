@@ -83,11 +83,13 @@ def with_test_set(training: Dataset, test: Dataset) -> Dataset:
 
 def own_split(faces: Dataset) -> Split:
     """The split that the set came with. A copy of a training photo is not tested."""
+    if not faces.has_split:
+        raise FacecoreError("This set came with no test photos apart. Split it with `holdout`.")
     train = np.flatnonzero(~faces.held_out)
     if not len(train):
         raise FacecoreError("Every photo is a test photo. Add training photos.")
     unseen = ~np.isin(faces.originals, faces.originals[train])
-    if faces.has_split and not unseen.any():
+    if not unseen.any():
         raise FacecoreError("Every test photo is a copy of a training photo. Test on other photos.")
     faceless = [entry.person for entry in faces.skipped if entry.person and entry.held_out]
     return Split(
@@ -185,7 +187,7 @@ class SplitPlan:
         if self.leave_one_out:
             return "each photo left out in turn"
         if self.folds:
-            return f"{self.folds} folds{shuffled}"
+            return f"{len(self.splits(faces))} folds{shuffled}"
         if self.shuffles:
             return f"training on {share}, in {self.shuffles} shuffles from seed {self.seed or 0}"
         if self.odd_even:

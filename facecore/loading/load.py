@@ -22,7 +22,6 @@ from facecore.loading.naming import clean_name, held_out, natural_key, stem_of
 from facecore.loading.path_readings import path_readings
 from facecore.loading.photo_set import NO_FACE as NO_FACE
 from facecore.loading.photo_set import FoundPhoto, PhotoSet, nothing_usable
-from facecore.loading.readings import Reading
 from facecore.loading.set_framing import SAMPLE, SetFraming, framing_sentence
 from facecore.loading.sources import (
     Entry,
@@ -71,24 +70,6 @@ def load_dataset(
         return bundled().at_shape(shape or bundled().shape, colour=colour)
     found = read_path(path, framing=framing, labels=labels, progress=progress)
     return found.dataset(read_as, shape=shape, colour=colour).in_own_values()
-
-
-def load_files(
-    files: Iterable[tuple[str, BinaryIO]],
-    *,
-    person: str | None = None,
-    shape: Shape | None = None,
-    framing: Framing = "auto",
-    progress: Progress = silent,
-) -> Dataset:
-    """`read_files`, in its best reading. With `person`, every photo is theirs."""
-    if person is not None and not (person := clean_name(person)):
-        raise FacecoreError("The name is empty. Type the person's name.")
-    found = read_files(files, framing=framing, progress=progress)
-    if person:
-        theirs = Reading("one", "one", "all one person", (person,) * len(found.photos))
-        found = replace(found, readings=(theirs,))
-    return found.dataset(shape=shape)
 
 
 def read_path(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from facecore.loading.naming import numbered_paths
 from facecore.loading.outputs import write_files
-from facecore.loading.sources import entries_at
+from facecore.loading.sources import entries_at, listed_photos
 
 
 def copy_into_new_folders(source: Path, groups: Sequence[Sequence[str]], output: Path) -> None:
@@ -22,7 +22,8 @@ def copy_into_new_folders(source: Path, groups: Sequence[Sequence[str]], output:
         for file in dict.fromkeys(files):
             targets[file].append(folder)
     with ExitStack() as stack:
-        for entry in entries_at(source, stack):  # in their own order, as a packed tar demands
+        listed = listed_photos(source) if source.is_file() else []
+        for entry in listed or entries_at(source, stack):  # in order, as a packed tar demands
             content = entry.read() if entry.path in targets else b""
             # An archive's names may hold what Windows takes for a path.
             name = re.sub(r'[\\:*?"<>|]', "_", entry.path.rpartition("/")[2])

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from facecore import Dataset
 from facecore.loading.export import dataset_zip
-from facecore.loading.load import load_files
+from facecore.loading.load import read_files
 from scripts.driver import (
     add_person,
     choose,
@@ -83,7 +83,9 @@ def test_on_ones_own_machine_every_tab_has_the_people_and_forgets_them(server, v
     go_to(third, "Identify")
     upload(third, crops(11))
     first.get_by_role("button", name="Forget my photos").last.click()
-    kept = load_files([("people.zip", io.BytesIO(downloaded(first, "Download them first")))])
+    kept = read_files(
+        [("people.zip", io.BytesIO(downloaded(first, "Download them first")))]
+    ).dataset()
     assert (len(kept), kept.named.sum()) == (3, 1)
     first.get_by_role("button", name="Yes, forget them").click()
     for page in (first, second):
@@ -216,7 +218,9 @@ def test_a_copy_of_format_1_is_migrated(server, visitor, faces):
     page.wait_for_function("!sessionStorage['facecore.people']")
     other = new_tab(page)
     shows(other, "2 people, 3 photos")
-    again = load_files([("people.zip", io.BytesIO(downloaded(other, "Download as a zip")))])
+    again = read_files(
+        [("people.zip", io.BytesIO(downloaded(other, "Download as a zip")))]
+    ).dataset()
     assert again.people == {"Ana María": 2, "李雷": 1}
     np.testing.assert_array_equal(again.images, faces.images[[0, 1, 10]])
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from facecore import Recognizer, load_dataset
-from facecore.loading.load import load_files
+from facecore.loading.load import read_files
 from scripts.driver import (
     add_person,
     choose,
@@ -151,7 +151,7 @@ def test_a_folder_can_be_edited_undone_and_downloaded(server, visitor, photos, t
     expect(page.get_by_text("Bob", exact=True)).to_be_visible()
     settle(page)
     archive = downloaded(page, "Download as a zip")
-    again = load_files([("people.zip", io.BytesIO(archive))])
+    again = read_files([("people.zip", io.BytesIO(archive))]).dataset()
     assert again.people == {"Ana María": 2, "Bob": 3}
     assert_array_equal(again.images, load_dataset(tmp_path).images[1:6])
 

@@ -60,6 +60,13 @@ def test_group_copies_and_never_moves_or_overwrites(pile, tmp_path):
     assert (len(second), contents(pile)) == (10, before)
 
 
+def test_group_copies_the_photos_that_a_file_lists(pile, tmp_path):
+    (pile / "list.csv").write_text("file,name\na/1.jpg,x\nb/1.jpg,y\n")
+    run("group", pile / "list.csv", "-o", tmp_path / "out")
+    listed = {(pile / name).read_bytes() for name in ("a/1.jpg", "b/1.jpg")}
+    assert set(contents(tmp_path / "out").values()) == listed
+
+
 def test_identify_takes_a_folder_and_labels_copies(pile, faces, tmp_path):
     Recognizer().fit(faces.subset(range(3, 40))).save(model := tmp_path / "model.npz")
     before = contents(pile)

@@ -60,6 +60,12 @@ def test_a_list_of_counts_names_the_best():
         100,
     )
     assert shares["10"] == answer("evaluate", "--neighbors", 1, "--components", 10)["accuracy"]
+    assert answer("evaluate", "--components", "1,10")["method"] == "eigenfaces"
+
+
+def test_no_option_is_passed_over_in_silence():
+    assert "strangers" in answer("evaluate", *EIGENFACES, "--false-accept-rate", 0.1)
+    assert "--seed does not" in run("evaluate", *EIGENFACES, "--odd-even", "--seed", 1).stderr
 
 
 def test_few_splits_give_their_whole_range():

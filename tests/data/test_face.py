@@ -8,7 +8,7 @@ from PIL.PngImagePlugin import PngInfo
 from facecore import Dataset, FacecoreError
 from facecore.data.face import Face
 from facecore.loading.export import dataset_zip
-from facecore.loading.load import load_files
+from facecore.loading.load import read_files
 from facecore.photos.alignment import Pose, aligned, with_margin
 from facecore.photos.cropping import find_faces, stored_face
 from facecore.photos.images import read_photo
@@ -50,7 +50,7 @@ def test_every_size_and_subset_derives_from_the_same_records(faces):
 def test_a_zip_loads_back_to_the_same_faces(faces):
     kept = [find_faces(read_photo(tinted(0)))[0], faces.faces[10], Face.of_crop(tinted(20)[:50])]
     content = dataset_zip(Dataset.of(kept, ["a", "b", "c"]))
-    loaded = load_files([("people.zip", io.BytesIO(content))])
+    loaded = read_files([("people.zip", io.BytesIO(content))]).dataset()
     for before, after in zip(kept, loaded.faces, strict=True):
         assert np.array_equal(before.pixels(), after.pixels())
         assert np.array_equal(before.pixels(), stored_face(before.file_bytes()).pixels())
@@ -61,7 +61,7 @@ def test_a_zip_of_the_first_release_loads_to_the_same_pixels():
     noise = np.random.default_rng(0).integers(0, 256, (112, 92), np.uint8)
     (mark := PngInfo()).add_text("facecore crop", "92x112")
     content = zipped({"Ann/Ann_1.png": encoded(noise, pnginfo=mark)})
-    loaded = load_files([("people.zip", io.BytesIO(content))])
+    loaded = read_files([("people.zip", io.BytesIO(content))]).dataset()
     assert np.array_equal(loaded.images, [noise])
     assert loaded.labels.tolist() == ["Ann"]
 

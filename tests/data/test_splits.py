@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from facecore import Dataset, FacecoreError, folds, holdout, leave_one_out, split_at
 from facecore.data.dataset import Skipped
-from facecore.data.splits import SplitPlan
+from facecore.data.splits import SplitPlan, own_split
 
 
 def dataset(labels, levels=None, skipped=()):
@@ -95,3 +95,9 @@ def test_own_indices_are_checked(faces):
     for train, test, cause in [([1], [1], "both sides"), ([400], [1], "0 to 399")]:
         with pytest.raises(FacecoreError, match=cause):
             split_at(faces, train, test)
+
+
+def test_a_split_that_cannot_be_had_is_not_claimed(faces):
+    assert SplitPlan(folds=99).describe(faces.subset(range(12))) == "12 folds"
+    with pytest.raises(FacecoreError, match="no test photos apart"):
+        own_split(faces)

@@ -21,7 +21,7 @@ from facecore.errors import FacecoreError
 from facecore.limits import MEGABYTE, Limits
 from facecore.loading import load, sources
 from facecore.loading.export import dataset_zip
-from facecore.loading.load import load_dataset, load_files, read_files
+from facecore.loading.load import load_dataset, read_files
 from tests.samples import crop_file, damaged, encoded, scene, tarred, zipped
 
 NAMES = ("Ana María", "Bo", "李雷")
@@ -29,8 +29,9 @@ FILES = {f"{name}/{n}.png": crop_file(10 * i + n) for i, name in enumerate(NAMES
 ORDER = [2, 10, 12, 20, 22, 30]
 
 
-def upload(files, **options):
-    return load_files([(name, io.BytesIO(data)) for name, data in files.items()], **options)
+def upload(files, shape=None, **options):
+    opened = [(name, io.BytesIO(data)) for name, data in files.items()]
+    return read_files(opened, **options).dataset(shape=shape)
 
 
 def write(files, folder):
@@ -148,9 +149,8 @@ def test_what_is_skipped_says_why():
     assert [(x.person, x.position) for x in loaded.skipped if x.person] == [("Bo", 3)]
 
 
-def test_one_photo_and_one_person(tmp_path):
+def test_one_photo_is_one_person(tmp_path):
     assert load_dataset(write(FILES, tmp_path) / "Bo/2.png").people == {"2": 1}
-    assert upload({"a.zip": zipped(FILES), "b": crop_file(0)}, person=" Di ").people == {"Di": 7}
 
 
 def test_a_damaged_archive_does_not_spoil_the_other_uploads(faces):
