@@ -21,12 +21,12 @@ from facecore.recognition.reference_people import ENOUGH_PEOPLE
 # differ from these, so the margins keep some way below that.
 WORST_WITH_NETWORK, WORST_WITHOUT = 0.016, 0.025
 FACTORS = np.geomspace(0.1, 4, 700)
-MARGINS = np.unique(np.geomspace(0.3, 2.5, 130).round(2)).tolist()
+MARGINS = np.arange(0.3, 2.2, 0.01).round(2).tolist()
 TENFOLDS = np.arange(0.6, 1.01, 0.04).round(2).tolist()
 
 
 def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
-    """Those that name most members, with no cell over `worst`, and large galleries near 1%."""
+    """Those that name most members, with no cell over `worst`, nor large galleries over 1%."""
     people, photos = np.transpose([(cell.people, cell.photos) for cell in cells])
     large, applied = people >= ENOUGH_PEOPLE, used.factor(people, photos)
     # (cells, factors, 2): the shares of strangers and of members who are named at each factor
@@ -34,16 +34,15 @@ def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:
         [[cell.named(x) for x in FACTORS / now] for cell, now in zip(cells, applied, strict=True)]
     )
 
-    def merit(margins: Margins) -> tuple[bool, float, float]:
+    def members_named(margins: Margins) -> float:
         places = np.searchsorted(FACTORS, margins.factor(people, photos))
         strangers, members = curves[np.arange(len(cells)), places].T
-        rate = strangers[large].mean()
-        allowed = strangers.max() <= worst and rate <= DEFAULT_RATE
-        return allowed, min(rate, DEFAULT_RATE / 2), members.mean()
+        allowed = strangers.max() <= worst and strangers[large].mean() <= DEFAULT_RATE
+        return members.mean() if allowed else -1
 
     steepness = round(float(np.median([x for cell in cells for x in cell.steepness])), 2)
     choices = product(MARGINS, MARGINS, TENFOLDS, [steepness])
-    return max(starmap(Margins, choices), key=merit)
+    return max(starmap(Margins, choices), key=members_named)
 
 
 def main() -> None:
