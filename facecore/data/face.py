@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,13 @@ class Face:
         return len(self.picture) if isinstance(self.picture, bytes) else self.picture.nbytes
 
     @property
+    def shape(self) -> Shape:
+        """The picture's height and width."""
+        if isinstance(self.picture, bytes):
+            return Image.open(io.BytesIO(self.picture)).size[::-1]
+        return self.picture.shape[:2]
+
+    @property
     def has_colour(self) -> bool:
         if isinstance(self.picture, bytes):
             return Image.open(io.BytesIO(self.picture)).mode == "RGB"
@@ -88,10 +96,8 @@ class Face:
         It runs from 0 to 255, in bytes. With `exact`, a crop of floats is not rounded.
         """
         if isinstance(self.picture, bytes):
-            image: Image.Image = Image.open(io.BytesIO(self.picture))
-            image.draft("RGB" if colour else "L", None)
-            detail = image.height / KEPT_SHAPE[0]
-            pixels = _covering(image, (HEIGHT * detail, WIDTH * detail), shape)
+            usual = (tuple(shape), colour) == (STANDARD_SHAPE, False)
+            pixels = self._usual_image if usual else _decoded(self.picture, shape, colour)
         elif self.picture.dtype != np.uint8:
             values = self._grey_levels()
             values = resized(values @ LUMA if values.ndim == 3 and not colour else values, shape)
@@ -134,6 +140,11 @@ class Face:
             numbers[2:].reshape(pixels.shape), (numbers[0].item(), numbers[1].item())
         )
 
+    @cached_property
+    def _usual_image(self) -> Pixels:
+        """Most measurements start from it, so it is decoded once."""
+        return _decoded(bytes(self.picture), STANDARD_SHAPE, colour=False)
+
     def _grey_levels(self) -> NDArray[np.float32]:
         black, white = self.span
         return (np.asarray(self.picture, np.float32) - black) * (255 / (white - black))
@@ -155,6 +166,13 @@ def resized(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     if image.ndim == 3 and image.dtype != np.uint8:  # Pillow has floats in one channel only
         return np.dstack([resized(image[..., channel], shape) for channel in range(3)])
     return _covering(Image.fromarray(image), (image.shape[0], image.shape[1]), shape)
+
+
+def _decoded(picture: bytes, shape: Shape, colour: bool) -> Pixels:
+    image = Image.open(io.BytesIO(picture))
+    image.draft("RGB" if colour else "L", None)
+    detail = image.height / KEPT_SHAPE[0]
+    return _covering(image, (HEIGHT * detail, WIDTH * detail), shape)
 
 
 def _with_colour(pixels: NDArray[Any]) -> NDArray[Any]:

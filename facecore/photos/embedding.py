@@ -12,10 +12,11 @@ from facecore.linalg.neighbors import unit_rows
 from facecore.photos.alignment import Pose, aligned, covering_zoom, middle
 from facecore.photos.downloads import SFACE
 from facecore.photos.framing import pose_of
-from facecore.threads import Pool, in_parallel
+from facecore.threads import Pool
 
 SIZE = 128
 SHAPE = (112, 112)
+BATCH = 3  # faces at once, which share out better among the cores than one does
 HIGHLIGHT, MIDTONE = 210, 0.35  # the least that a picture's brightest level and its face's mean get
 # Where the network expects the eyes and the corners of the mouth, and the frame that follows.
 LANDMARKS = np.array([38.29 + 51.70j, 73.53 + 51.50j, 41.55 + 92.37j, 70.73 + 92.20j])
@@ -37,20 +38,21 @@ def raw_embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats
     """The same at their own lengths, which are shorter for poor photos."""
     if new := [face for face in faces if "embedding" not in face.measured]:
         networks = _networks(SFACE.required())
-
-        def measure(face: Face) -> None:
-            picture = _as_in_training(face)
+        # No other thread works meanwhile: it would hold up one of the network's, and so all.
+        for start in range(0, len(new), BATCH):
+            batch = new[start : start + BATCH]
+            pictures = cv2.dnn.blobFromImages([*map(_as_in_training, batch)])
             with networks.borrowed() as network:
-                network.setInput(cv2.dnn.blobFromImage(picture), "data")
-                face.measured["embedding"] = network.forward()[0].copy()
-
-        in_parallel(measure, new, progress)
+                network.setInput(pictures, "data")
+                for face, row in zip(batch, network.forward(), strict=True):
+                    face.measured["embedding"] = row.copy()
+            progress(start + len(batch), len(new))
     return np.array([face.measured["embedding"] for face in faces], np.float32).reshape(-1, SIZE)
 
 
 def _as_in_training(face: Face) -> Pixels:
     """What a tight crop lacks is black. Any other padding makes all such faces look alike."""
-    bordered = np.pad(face.levels(colour=True), ((1, 1), (1, 1), (0, 0)))
+    bordered = cv2.copyMakeBorder(face.levels(colour=True), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     centre, step = pose_of(face).moved(*FRAME)
     return _brightened(aligned(bordered, Pose(centre + 1 + 1j, step), SHAPE))
 

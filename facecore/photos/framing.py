@@ -4,7 +4,6 @@ A frame is a pose in the standard crop, from its middle: the part of a face that
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +46,8 @@ class Viewing(NamedTuple):
 def pose_of(face: Face) -> Pose:
     """In `face.pixels()`. A ready-made crop is searched once, and needs no download."""
     if "pose" not in face.measured:
-        pixels = face.levels()
-        kept = Pose(middle(pixels.shape), len(pixels) / KEPT_SHAPE[0])
-        face.measured["pose"] = _searched(pixels) if face.ready_made else kept
+        kept = Pose(middle(shape := face.shape), shape[0] / KEPT_SHAPE[0])
+        face.measured["pose"] = _searched(face.levels()) if face.ready_made else kept
     return Pose(*face.measured["pose"])
 
 
@@ -64,7 +62,7 @@ def frame_of(faces: Sequence[Face], shape: Shape) -> Pose:
     def frame(face: Face) -> Pose:
         if not face.ready_made:
             return STANDARD
-        pose, size = pose_of(face), face.pixels().shape
+        pose, size = pose_of(face), face.shape
         step = min(size[0] / shape[0], size[1] / shape[1]) / covering_zoom(shape)
         return Pose((middle(size) - pose.centre) / pose.step, step / pose.step)
 
@@ -89,11 +87,15 @@ def _sample(faces: Sequence[Face]) -> Sequence[Face]:
 def _searched(pixels: Pixels) -> Pose:
     small, to_original = overview(pixels, min(SEARCH_SIDE, max(pixels.shape)))
     whole = Pose(middle(small.shape), min(small.shape) / WIDTH)
-    starts = (whole.moved(zoom=1 / frame.step).moved(-frame.centre) for frame in USUAL_FRAMES)
-    best = min((refined(small, start) for start in starts), key=partial(distance_of_pose, small))
-    if distance_of_pose(small, best) > SURELY_A_FACE:  # it may be a whole photo, and no crop
-        searches = 2 if max(pixels.shape) < 2 * SEARCH_SIDE else None
-        found = next(detect(pixels, built_in(), searches), None)
-        if found and found.width < 0.75 * min(pixels.shape):
-            return found
-    return to_original.moved(*best)
+    tried = {}
+    for frame in USUAL_FRAMES:
+        pose = refined(small, whole.moved(zoom=1 / frame.step).moved(-frame.centre))
+        if (distance := distance_of_pose(small, pose)) < SURELY_A_FACE:
+            return to_original.moved(*pose)
+        tried[distance] = pose
+    # It may be a whole photo, and no crop.
+    searches = 2 if max(pixels.shape) < 2 * SEARCH_SIDE else None
+    found = next(detect(pixels, built_in(), searches), None)
+    if found and found.width < 0.75 * min(pixels.shape):
+        return found
+    return to_original.moved(*tried[min(tried)])

@@ -89,7 +89,7 @@ class Recognizer:
         gallery = training.gallery()
         progress(80, 100)
         strangers = stranger_distances(training, _part(progress, 80, 99))
-        sizes = {face.ready_made and np.shape(face.picture)[:2] for face in dataset.faces}
+        sizes = {face.ready_made and face.shape for face in dataset.faces}
         self._fitted = model_file.Model(
             gallery, dataset.shape, sizes == {dataset.shape}, dataset.span, strangers
         )
@@ -161,7 +161,7 @@ class Recognizer:
         if isinstance(crops, Sequence) and isinstance(crops[0], Face):
             return Seen(crops, viewing)
         faces = _records(crops, model.span)
-        if (shape := faces[0].pixels().shape[:2]) != model.shape:
+        if (shape := faces[0].shape) != model.shape:
             raise FacecoreError(
                 f"The crops have shape {shape} and the gallery's have {model.shape}. "
                 "Resize them, or use `identify`."
