@@ -26,13 +26,7 @@ with left:
     with drawing:
         canvas.rebuild(workspace, photo)
 
-    errors = workspace.work(
-        "Rebuilding every photo",
-        most,
-        lambda _: reconstruction.mean_errors(
-            model, workspace.faces, workspace.split(), workspace.unit
-        ),
-    )
+    errors = models.mean_errors(workspace)
     own = workspace.unit * model.reconstruction_errors(photo)
     side, usual = list(errors.items())[-1]
     here, typical, least = (

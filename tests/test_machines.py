@@ -76,10 +76,9 @@ def test_another_opencv_wheel_is_named():
 def test_visitors_are_freed_though_warming_up_fails(monkeypatch):
     sessions = Mock(server_is_running=True)
     sessions.close_after.side_effect = lambda _: setattr(sessions, "server_is_running", False)
-    monkeypatch.setattr(housekeeping, "_warm_up", Mock(side_effect=cv2.error))
     monkeypatch.setattr(housekeeping, "SWEEP_SECONDS", 0)
     monkeypatch.setattr(housekeeping.streamlit_private, "AbsentSessions", lambda: sessions)
-    housekeeping._keep_house()
+    housekeeping._keep_house(Mock(side_effect=cv2.error))
     sessions.close_after.assert_called_once()
 
 

@@ -1,5 +1,6 @@
 """Eigenfaces at many settings, or on many splits, for little more than the price of one fit."""
 
+import threading
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ from facecore.linalg.pca import (
     project_by_gram,
     standardized,
 )
+from facecore.threads import in_parallel
 
 MOST_SHARED_PHOTOS = 6000  # their Gram matrix takes 144 MB
 BLOCK = 2**16  # distances handled at once, few enough to stay in the processor's cache
@@ -57,14 +59,17 @@ def sweep(
     voters = person[split.train[named]]
     test, train = in_metric(test, train[named], metric)
     seats = np.minimum(np.arange(neighbors), len(train) - 1)
-    right = np.zeros((train.shape[1], neighbors))
-    step = max(BLOCK // len(train), 1)
-    for start in range(0, len(test), step):
+    step, right = max(BLOCK // len(train), 1), np.zeros((train.shape[1], neighbors))
+    counting = threading.Lock()
+
+    def count_right(start: int) -> None:
         block = slice(start, start + step)
         found = _nearest_as_components_grow(test[block], train, neighbors, metric)
         winners = running_votes(voters[found])[..., seats]
-        right += (winners == person[split.test[block], None]).sum(axis=1)
-        progress(min(start + step, len(test)), len(test))
+        with counting:
+            right[:] += (winners == person[split.test[block], None]).sum(axis=1)
+
+    in_parallel(count_right, range(0, len(test), step), progress)
     return right / (len(split.test) + len(split.faceless))
 
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from facecore.arrays import Floats, Pixels, Progress
 from facecore.errors import FacecoreError
-from facecore.explain import TAUGHT, pictures, wording
+from facecore.explain import TAUGHT, pictures, reconstruction, wording
 from facecore.explain.bases import BASES, Basis, eigenface_basis
-from facecore.explain.reconstruction import count_to_fit
 from facecore.limits import LIMITS, MEGABYTE
 from facecore.linalg.pca import principal_axes, standardized
 from facecore.methods import METHODS, Settings
@@ -54,7 +53,9 @@ def leading(workspace: Workspace, count: int) -> Floats:
 
 
 def fitted_count(workspace: Workspace) -> int:
-    return count_to_fit(workspace.components + MOST_DROPPED, workspace.most_components)
+    return reconstruction.count_to_fit(
+        workspace.components + MOST_DROPPED, workspace.most_components
+    )
 
 
 def eigenfaces(workspace: Workspace) -> "Eigenfaces":
@@ -115,6 +116,16 @@ def weights(workspace: Workspace) -> Floats:
         return np.vstack([model.transform(rows[i : i + BLOCK]) for i in range(0, len(rows), BLOCK)])
 
     return workspace.work("Projecting the photos", fitted_count(workspace), project)
+
+
+def mean_errors(workspace: Workspace) -> dict[str, Floats]:
+    """Of the training photos and of the test photos, at each count of components."""
+
+    def rebuild(_: Progress) -> dict[str, Floats]:
+        model = eigenfaces(workspace)
+        return reconstruction.mean_errors(model, workspace.faces, workspace.split(), workspace.unit)
+
+    return workspace.work("Rebuilding every photo", fitted_count(workspace), rebuild)
 
 
 def weights_of(workspace: Workspace, image: Pixels) -> Floats:

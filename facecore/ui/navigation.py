@@ -16,6 +16,7 @@ from facecore.ui import sidebar
 from facecore.ui.state import browser_store, housekeeping, jobs, streamlit_private
 from facecore.ui.state.visitor import Visitor
 from facecore.ui.views import report
+from facecore.ui.warm_up import warm_up
 from facecore.ui.widgets import components, keeping, show, uploads
 from facecore.ui.workspace import Workspace
 
@@ -103,7 +104,7 @@ def run() -> None:
         _page(following), label=label, icon=":material/arrow_forward:", icon_position="right"
     )
     streamlit_private.drop_private_widgets()
-    housekeeping.start()
+    housekeeping.start(warm_up)
 
 
 def open_page(title: str, lead: str) -> Workspace:

@@ -85,7 +85,7 @@ class Workspace:
     standardize: bool
     components: int
     visitor: Visitor
-    status: DeltaGenerator
+    status: DeltaGenerator | None  # where progress shows, if anybody is looking
     asked_components: int = 1  # before the photos capped it
 
     @property

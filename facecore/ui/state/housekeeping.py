@@ -6,23 +6,13 @@ import logging
 import platform
 import threading
 import time
+from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 
-from facecore.data.bundled import bundled
 from facecore.limits import LIMITS
-from facecore.photos.cropping import find_faces
-from facecore.photos.images import Photo
 from facecore.ui.state import streamlit_private
 
 SWEEP_SECONDS = 2
-SLOW_IMPORTS = [
-    "facecore.methods.estimators.eigenfaces",
-    "plotly.graph_objects",
-    "pandas",
-    "pyarrow",
-    "scipy.cluster.hierarchy",
-]
 
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
 
@@ -36,27 +26,19 @@ def collect_soon() -> None:
 
 
 @cache
-def start() -> None:
+def start(warm_up: Callable[[], None]) -> None:
     if not streamlit_private.has_server():
         return
     if _GLIBC:  # Left alone, it keeps the arrays that each thread has freed: 400 MB with a class.
         _GLIBC.mallopt(M_MMAP_THRESHOLD, 2**20)
         _GLIBC.mallopt(M_ARENA_MAX, 2)
     streamlit_private.bound_uploads()
-    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+    threading.Thread(target=_keep_house, args=[warm_up], name="housekeeping", daemon=True).start()
 
 
-def _warm_up() -> None:
-    """The first page is drawn by now. These load while the visitor reads it."""
-    for module in SLOW_IMPORTS:
-        import_module(module)
-    find_faces(Photo(bundled().images[0]), framing="detect")
-    find_faces(Photo(bundled().images[0]))
-
-
-def _keep_house() -> None:
+def _keep_house(warm_up: Callable[[], None]) -> None:
     try:
-        _warm_up()
+        warm_up()
     except Exception:  # visitors' data must be freed all the same
         logging.getLogger("facecore").exception("Warming up failed.")
     absent = streamlit_private.AbsentSessions()

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from streamlit.delta_generator import DeltaGenerator
 from threadpoolctl import ThreadpoolController
 
-from facecore.arrays import Progress
+from facecore.arrays import Progress, silent
 from facecore.threads import WORKERS
 
 T = TypeVar("T")
@@ -103,8 +103,11 @@ def one_turn() -> Iterator[None]:
 
 
 @contextmanager
-def bar(status: DeltaGenerator, label: str, *, slow: bool = False) -> Iterator[Progress]:
+def bar(status: DeltaGenerator | None, label: str, *, slow: bool = False) -> Iterator[Progress]:
     """A progress bar in `status`, which shows once the work has taken a while."""
+    if status is None:
+        yield silent
+        return
     next_drawing, drawn = time.monotonic() + PATIENCE_SECONDS, slow
 
     def draw(done: int, total: int) -> None:
@@ -130,7 +133,7 @@ class Job(Generic[T]):
         self._done, self._total, self._cancelled = 0, 0, False
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
-    def result(self, status: DeltaGenerator) -> T:
+    def result(self, status: DeltaGenerator | None) -> T:
         """Wait for it, showing its progress."""
         with bar(status, "Finding the faces") as draw:
             while wait([self._outcome], timeout=0.1).not_done:

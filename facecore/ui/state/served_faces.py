@@ -49,7 +49,7 @@ def _loading() -> Job[Dataset | None]:
     return _job
 
 
-def faces(status: DeltaGenerator) -> Dataset:
+def faces(status: DeltaGenerator | None) -> Dataset:
     if loaded := _loading().result(status) if PATH else bundled():
         return loaded
     raise FacecoreError("The served data set could not be loaded. The host's log has the cause.")
