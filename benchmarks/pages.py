@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page
 
 from benchmarks.protocols import DATA
-from benchmarks.timing import duration, fastest, peak_megabytes, table
+from benchmarks.timing import duration, fastest, peak_megabytes, seconds, table
 from facecore.methods import METHODS, usable_methods
 from scripts import driver
 from scripts.driver import FACECORE, settle, visit
@@ -24,7 +24,10 @@ STOPWATCH = """starts => {
     const watch = window.watch = {};
     for (const kind of starts)
         addEventListener(kind, event => watch.start ??= event.timeStamp, true);
-    const changed = () => requestAnimationFrame(() => watch.end = performance.now());
+    const changed = () => requestAnimationFrame(() => {
+        watch.end = performance.now();
+        if (watch.start) watch.first ??= watch.end;
+    });
     window.observer?.disconnect();
     window.observer = new MutationObserver(changed);
     const main = document.querySelector('[data-testid=stMain]');
@@ -44,6 +47,7 @@ FRAME_RATE = """async slider => {
     return 120_000 / (performance.now() - start);
 }"""
 ROUNDS = 3
+BY_THE_DEFAULT = "view=Mistakes&tested=Hybrid"  # which has the network describe every face
 
 Control = Callable[[Page, int], None]
 
@@ -95,6 +99,7 @@ LIVE = [
     ("Accuracy", "Components"),
     ("Accuracy", "Neighbours"),
 ]
+PICKS = [("Accuracy", "a cell"), ("Face space", "a face")]
 
 
 def live_response(page: Page, label: str) -> float:
@@ -112,6 +117,18 @@ def live_response(page: Page, label: str) -> float:
         times.append(page.evaluate("watch.end - watch.start") / 1000)
     page.mouse.up()
     settle(page)
+    return statistics.median(times)
+
+
+def picking_response(page: Page) -> float:
+    """Seconds from a click on the page's drawing until it shows the choice."""
+    drawing, times = page.get_by_role("application"), []
+    box = drawing.bounding_box()
+    for share in (0.3, 0.6, 0.4, 0.7, 0.5):
+        place = {"x": box["width"] * share, "y": box["height"] * (1 - share)}
+        drawing.hover(position=place)
+        response(page, partial(drawing.click, position=place))
+        times.append(page.evaluate("watch.first - watch.start") / 1000)
     return statistics.median(times)
 
 
@@ -192,13 +209,17 @@ def pages_table() -> str:
     with driver.chromium() as browser:
         plain = plain_response(browser)
         with started(browser) as (_, page, _):
-            small, live = tour(page, laps=1), []
+            small, live = tour(page, laps=1), {}
             for title, label in LIVE:
                 driver.go_to(page, title)
-                taken = live_response(page, label)
-                live.append([f"{title}: {label}", duration(taken), f"{plain / taken:.1f}x"])
+                live[f"{title}: {label}"] = live_response(page, label)
+            for title, thing in PICKS:
+                driver.go_to(page, title)
+                live[f"{title}: {thing}"] = picking_response(page)
         with started(browser, str(DATA / "lfw")) as (opening, page, server):
-            large = tour(page, laps=0)
+            describing = seconds(lambda: visit(page, f"{server.url}/accuracy?{BY_THE_DEFAULT}"))
+            large = tour(visit(page, server.url), laps=0)
+            adding = _add_and_learn(visit(page, server.url), DATA / "georgia_tech/s05")
             for method in (METHODS[name].title for name in usable_methods()):
                 visit(page, f"{server.url}/accuracy?view=Mistakes&tested={method}")
                 visit(page, f"{server.url}/identify?method={method}")
@@ -216,13 +237,14 @@ def pages_table() -> str:
         ]
         for title, (first, control, switch) in small.items()
     ]
+    drawn = [[name, duration(taken), f"{plain / taken:.1f}x"] for name, taken in live.items()]
     return (
         f"{table([*header, 'LFW: control', 'LFW: first visit'], rows)}\n\n"
-        f"{table(['a slider, while it is dragged', 'each step', header[2]], live)}\n\n"
-        f"The plain page took {duration(plain)}, like ours without Streamlit's collection after "
-        "each run. "
-        f"LFW opened in {duration(opening)}, and the server peaked at {peak:,.0f} MB with every "
-        "page and method used."
+        f"{table(['drawn in the browser', 'each step', header[2]], drawn)}\n\n"
+        f"The plain page took {duration(plain)}. LFW opened in {duration(opening)}, and describing "
+        f"its faces took {duration(describing)}. Adding a person to it, until Identify had learned "
+        f"them, took {duration(adding)}. The server peaked at {peak:,.0f} MB with every page and "
+        "method used."
     )
 
 
@@ -247,7 +269,7 @@ def waits_table() -> str:
         ["`facecore --help`", duration(fastest(lambda: _command("--help"))), "200 ms"],
         ["`facecore identify`, one uncropped photo", duration(identify), "1.5 s"],
         [
-            "five photos uploaded, plus the switch to Identify that learns them",
+            "five photos uploaded, until all five methods on Identify have learned them",
             duration(statistics.median(additions)),
             "1 s",
         ],

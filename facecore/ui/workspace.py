@@ -58,6 +58,10 @@ class Selection(NamedTuple):
     def pixels(self) -> int:
         return self.planes * self.shape[0] * self.shape[1]
 
+    @property
+    def is_large(self) -> bool:
+        return self.pixels > MANY_PIXELS
+
     def faces(self) -> Dataset:
         first, *others = (part.at_shape(self.shape, colour=self.colour) for part in self.parts)
         return first + _apart_from(first, others[0]) if others else first
@@ -144,7 +148,7 @@ class Workspace:
         """Like `keep`, for something slow. It waits for its turn, and shows its progress."""
 
         def in_turn() -> T:
-            slow = self.selection.pixels > MANY_PIXELS
+            slow = self.selection.is_large
             with jobs.bar(self.status, label, slow=slow) as draw, jobs.turn(draw) as progress:
                 # Another visitor may have done it while this one waited.
                 return self.keep((label, key), lambda: compute(progress))

@@ -145,8 +145,13 @@ def test_all_caches_share_one_budget_and_the_oldest_entry_goes(monkeypatch):
     assert (list(first._entries), list(second._entries)) == (["a"], ["c"])
 
 
-def test_a_busy_server_asks_the_other_methods_only_on_request(monkeypatch):
-    monkeypatch.setattr("facecore.ui.state.jobs.crowded", lambda: True)
+@pytest.mark.parametrize(
+    "cause",
+    [("facecore.ui.state.jobs.crowded", lambda: True), ("facecore.ui.workspace.MANY_PIXELS", 0)],
+)
+def test_where_it_is_slow_the_other_methods_are_asked_only_on_request(monkeypatch, cause):
+    monkeypatch.setattr(*cause)
     app = shown(opened(), "identify")
     assert "Eigenfaces:" not in words(app)
-    assert "Eigenfaces:" in words(app.button(key="ask_every_method").click().run())
+    (switch,) = (one for one in app.toggle if one.label == "Ask the other methods too")
+    assert "Eigenfaces:" in words(switch.set_value(True).run())

@@ -32,6 +32,7 @@ UNKNOWN = "Unknown"
 COLUMNS = ["File", "Face", "Name", "Nearest", "Distance", "Threshold", "Problem"]
 ROWS_A_PAGE = 50
 POOR_A_PAGE = 24
+WHY_NOT_ASKED = "With many photos, or on a busy server, each takes a while to learn the people."
 
 Answered = list[tuple[Query, list[Match]]]
 
@@ -130,12 +131,11 @@ def learn(workspace: Workspace, pick: Pick, match: Match) -> None:
 
 def other_methods(asking: Asking, pick: Pick) -> None:
     """A line for each. They are drawn one by one, since a method may first have to learn."""
+    slow = asking.workspace.selection.is_large or jobs.crowded()
+    if slow and not controls.toggle("Ask the other methods too", "others", help=WHY_NOT_ASKED):
+        return
     for name, method in METHODS.items():
         if name != asking.method and method.usable():
-            if jobs.crowded() and not st.session_state.get("ask_every_method"):
-                st.caption("The server is busy, so not every method was asked.")
-                st.button("Ask them all", key="ask_every_method")
-                return
             answer = _answer(replace(asking, method=name).match(pick), pick)
             st.html(
                 '<div style="font-size:.9rem;overflow-wrap:anywhere">'
