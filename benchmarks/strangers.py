@@ -68,7 +68,7 @@ def strangers_table() -> str:
     rows = [row(kind, "kind", kind) for kind in (*KINDS, *SETS["Yale B"])]
     rows += [row(f"people: {count}", "people", count) for count in GALLERIES]
     rows += [row(f"photos each: {count}", "photos", count) for count in PHOTOS_EACH]
-    return table(["galleries", "cells", *(f"`{method}`" for method in grids)], rows)
+    return table(["galleries", "cases", *(f"`{method}`" for method in grids)], rows)
 
 
 def grid(method: str, *, development: bool) -> list[Cell]:
