@@ -184,5 +184,5 @@ def take_plan(options: dict[str, Any]) -> "SplitPlan":
             "--leave-one-out. --shuffles goes with the first two."
         )
     if "seed" in chosen and schemes & {"odd_even", "leave_one_out"}:
-        click.echo("--seed does not change this split.", err=True)
+        remark("--seed does not change this split.")
     return SplitPlan(**chosen)
