@@ -141,7 +141,7 @@ class Face:
         )
 
     @cached_property
-    def _usual_image(self) -> Pixels:
+    def _usual_image(self) -> NDArray[Any]:
         """Most measurements start from it, so it is decoded once."""
         return _decoded(bytes(self.picture), STANDARD_SHAPE, colour=False)
 
@@ -168,7 +168,7 @@ def resized(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     return _covering(Image.fromarray(image), (image.shape[0], image.shape[1]), shape)
 
 
-def _decoded(picture: bytes, shape: Shape, colour: bool) -> Pixels:
+def _decoded(picture: bytes, shape: Shape, colour: bool) -> NDArray[Any]:
     image = Image.open(io.BytesIO(picture))
     image.draft("RGB" if colour else "L", None)
     detail = image.height / KEPT_SHAPE[0]

@@ -5,16 +5,18 @@ about 1 above a typical pair of two.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
-from facecore.arrays import Floats, Pixels
+from facecore.arrays import Floats
 from facecore.data.bundled import bundled
 from facecore.data.face import Face, resized
 from facecore.linalg.neighbors import unit_rows
 from facecore.linalg.pca import principal_axes
 from facecore.photos import embedding
+from facecore.photos.faceness import edges_in_any_light
 from facecore.threads import once
 
 Likeness = Callable[[Sequence[Face]], Floats]  # (faces, faces)
@@ -24,6 +26,7 @@ MOST_REFERENCES = 6
 CLEAR_LEAD = 0.3
 
 _EDGES = cv2.HOGDescriptor(PATCH[::-1], (8, 8), (4, 4), (4, 4), 8)
+_edges = partial(edges_in_any_light, edges=_EDGES)
 
 
 def edge_likeness(faces: Sequence[Face]) -> Floats:
@@ -73,12 +76,6 @@ def _best(
     scores = np.maximum.reduceat(alike[: len(faces)], starts, axis=1).mean(axis=1)
     second, best = np.sort(scores)[-2:]
     return int(scores.argmax()), float(best - second)
-
-
-def _edges(image: Pixels) -> Floats:
-    lifted = np.log(image + 0.05 * image.mean() + 0.3)  # brings out what lies in shadow
-    patch = (255 * (lifted - lifted.min()) / max(np.ptp(lifted), 1e-3)).astype(np.uint8)
-    return np.add(_EDGES.compute(patch), _EDGES.compute(patch[:, ::-1]))
 
 
 @once

@@ -54,7 +54,7 @@ def _as_in_training(face: Face) -> Pixels:
     """What a tight crop lacks is black. Any other padding makes all such faces look alike."""
     bordered = cv2.copyMakeBorder(face.levels(colour=True), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     centre, step = pose_of(face).moved(*FRAME)
-    return _brightened(aligned(bordered, Pose(centre + 1 + 1j, step), SHAPE))
+    return _brightened(aligned(np.asarray(bordered), Pose(centre + 1 + 1j, step), SHAPE))
 
 
 def _brightened(picture: Pixels) -> Pixels:

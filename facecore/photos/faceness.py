@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import cv2
 import numpy as np
 
-from facecore.arrays import Floats, Pixels
+from facecore.arrays import Floats, Numbers, Pixels
 from facecore.data.bundled import bundled
 from facecore.photos.alignment import Pose, aligned
 from facecore.photos.refinement import bundled_poses, close_edges
@@ -43,12 +43,16 @@ def distance_of_pose(pixels: Pixels, pose: Pose) -> float:
     return _pose_space()(close_edges(pixels, pose))
 
 
+def edges_in_any_light(image: Numbers, edges: cv2.HOGDescriptor) -> Floats:
+    """With its shadows lifted and its mirror image added, a face lit from one side is whole."""
+    lifted = np.log(image + 0.05 * image.mean() + 0.3)
+    patch = (255 * (lifted - lifted.min()) / max(np.ptp(lifted), 1e-3)).astype(np.uint8)
+    return np.add(edges.compute(patch), edges.compute(patch[:, ::-1]))
+
+
 def _crop_edges(pixels: Pixels) -> Floats:
     small = cv2.resize(pixels.astype(np.float32), PATCH, interpolation=cv2.INTER_AREA)
-    lifted = np.log(small + 0.05 * small.mean() + 0.3)  # brings out what lies in shadow
-    patch = (255 * (lifted - lifted.min()) / max(np.ptp(lifted), 1e-3)).astype(np.uint8)
-    # With its mirror image, a face that is lit from one side is whole again.
-    cells = np.add(_EDGES.compute(patch), _EDGES.compute(patch[:, ::-1])).reshape(-1, DIRECTIONS)
+    cells = edges_in_any_light(small, _EDGES).reshape(-1, DIRECTIONS)
     cells -= cells.mean(axis=1, keepdims=True)  # noise has every direction in each cell
     return (cells - cells.mean(axis=0) / 2).ravel()  # stripes have one direction in every cell
 

@@ -173,7 +173,7 @@ def _photo(image: Image.Image, content: bytes = b"") -> Photo:
     pixels = np.asarray(plain)
     # Grey photos are often saved as RGB.
     rgb = pixels if pixels.ndim == 3 and _is_colourful(pixels) else None
-    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     photo = Photo(grey, max(width, height) / max(plain.size), rgb)
     if image.info.get(CROP_MARK) == mark:
         return photo._replace(stored=Face.of_saved_crop(pixels, image.info))
