@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from facecore.arrays import Pixels
-from facecore.data.face import ALIGNED_MARK, CROP_MARK, Face, size_text
+from facecore.data.face import ALIGNED_MARK, CROP_MARK, Face, as_bytes, size_text
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS, MEGABYTE
 
@@ -173,7 +173,7 @@ def _photo(image: Image.Image, content: bytes = b"") -> Photo:
     pixels = np.asarray(plain)
     # Grey photos are often saved as RGB.
     rgb = pixels if pixels.ndim == 3 and _is_colourful(pixels) else None
-    grey = pixels if pixels.ndim == 2 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+    grey = pixels if pixels.ndim == 2 else as_bytes(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     photo = Photo(grey, max(width, height) / max(plain.size), rgb)
     if image.info.get(CROP_MARK) == mark:
         return photo._replace(stored=Face.of_saved_crop(pixels, image.info))
