@@ -18,8 +18,9 @@ from facecore.recognition.calibration import DEFAULT_RATE
 from facecore.recognition.reference_people import ENOUGH_PEOPLE
 
 # The manual promises at most 2% in any cell with the network, and 4% without. Other people will
-# differ from these, so the margins keep some way below that.
-WORST_WITH_NETWORK, WORST_WITHOUT = 0.016, 0.025
+# differ from these, so the margins keep some way below that, and furthest for the methods of
+# pixels, whose rate varies most from one gallery to the next.
+WORST_WITH_NETWORK, WORST_WITHOUT, WORST_BY_PIXELS = 0.016, 0.025, 0.016
 FACTORS = np.geomspace(0.1, 4, 700)
 MARGINS = np.arange(0.3, 2.2, 0.01).round(2).tolist()
 TENFOLDS = np.arange(0.6, 1.01, 0.04).round(2).tolist()
@@ -51,7 +52,8 @@ def main() -> None:
         if not isinstance(method.margins, str):
             with using("YuNet"):
                 cells = grid(name, development=True)
-            worst = WORST_WITH_NETWORK if method.file else WORST_WITHOUT
+            without = WORST_BY_PIXELS if method.pixels else WORST_WITHOUT
+            worst = WORST_WITH_NETWORK if method.file else without
             print(name, best_margins(cells, method.margins, worst), flush=True)
 
 
