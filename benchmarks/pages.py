@@ -174,9 +174,10 @@ def plain_response(browser: Browser) -> float:
 def tour(page: Page, laps: int) -> dict[str, tuple[float, float, float]]:
     """For each page: seconds for the first visit, for a control, and for a later switch to it."""
     titles = [*list(CONTROLS)[1:], "Overview"]
-    first, control = {}, {}
+    first = {title: response(page, driver.nav_link(page, title).click) for title in titles}
+    control = {}
     for title in titles:
-        first[title] = response(page, driver.nav_link(page, title).click)
+        driver.go_to(page, title)
         if title == "How it works":
             page.get_by_role("tab", name="A name").click()
             settle(page)

@@ -20,7 +20,7 @@ from facecore.linalg.pca import (
 from facecore.threads import in_parallel
 
 MOST_SHARED_PHOTOS = 6000  # their Gram matrix takes 144 MB
-BLOCK = 2**16  # distances handled at once, few enough to stay in the processor's cache
+BLOCK = 2**18  # distances at once: few for the processor's cache, and many for Python's lock
 
 
 def projections(

@@ -16,7 +16,8 @@ from facecore.threads import Pool
 
 SIZE = 128
 SHAPE = (112, 112)
-BATCH = 3  # faces at once, which share out better among the cores than one does
+# A few faces at once share out better among the cores, but each takes 10 MB for good.
+BATCH, WORTH_A_BATCH = 3, 30
 HIGHLIGHT, MIDTONE = 210, 0.35  # the least that a picture's brightest level and its face's mean get
 # Where the network expects the eyes and the corners of the mouth, and the frame that follows.
 LANDMARKS = np.array([38.29 + 51.70j, 73.53 + 51.50j, 41.55 + 92.37j, 70.73 + 92.20j])
@@ -37,10 +38,10 @@ def embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats:
 def raw_embeddings(faces: Sequence[Face], progress: Progress = silent) -> Floats:
     """The same at their own lengths, which are shorter for poor photos."""
     if new := [face for face in faces if "embedding" not in face.measured]:
-        networks = _networks(SFACE.required())
+        networks, size = _networks(SFACE.required()), BATCH if len(new) >= WORTH_A_BATCH else 1
         # No other thread works meanwhile: it would hold up one of the network's, and so all.
-        for start in range(0, len(new), BATCH):
-            batch = new[start : start + BATCH]
+        for start in range(0, len(new), size):
+            batch = new[start : start + size]
             pictures = cv2.dnn.blobFromImages([*map(_as_in_training, batch)])
             with networks.borrowed() as network:
                 network.setInput(pictures, "data")

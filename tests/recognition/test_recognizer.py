@@ -230,3 +230,10 @@ def test_an_array_files_own_values_and_colour_give_the_same_answers(faces, metho
     for people in (small, faces.subset(range(30)).at_shape((56, 46), colour=True)):
         recognizer = Recognizer(method).fit(people)
         assert [match.name for match in recognizer.match(people.images[::10])] == ["s1", "s2", "s3"]
+
+
+def test_a_face_is_described_alike_alone_and_among_many(faces, yunet):
+    many = embedding.raw_embeddings([Face.of_crop(image) for image in faces.images[:32]])
+    for index in (0, 16, 31):
+        alone = embedding.raw_embeddings([Face.of_crop(faces.images[index])])
+        np.testing.assert_allclose(many[[index]], alone, atol=1e-3)

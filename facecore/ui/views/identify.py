@@ -131,11 +131,13 @@ def learn(workspace: Workspace, pick: Pick, match: Match) -> None:
 
 def other_methods(asking: Asking, pick: Pick) -> None:
     """A line for each. They are drawn one by one, since a method may first have to learn."""
-    slow = asking.workspace.selection.is_large or jobs.crowded()
-    if slow and not controls.toggle("Ask the other methods too", "others", help=WHY_NOT_ASKED):
-        return
+    asked = False
     for name, method in METHODS.items():
         if name != asking.method and method.usable():
+            if not asked and (asking.workspace.selection.is_large or jobs.crowded()):
+                asked = controls.toggle("Ask the other methods too", "others", help=WHY_NOT_ASKED)
+                if not asked:
+                    return
             answer = _answer(replace(asking, method=name).match(pick), pick)
             st.html(
                 '<div style="font-size:.9rem;overflow-wrap:anywhere">'
