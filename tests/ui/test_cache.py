@@ -40,3 +40,13 @@ def test_a_visitors_fit_is_their_own_and_their_photos_outlast_it(fits, faces, mo
     assert not app.session_state.visitor.cache._entries
     assert shown(app, "variance").metric[0].value == "100 of 282"
     assert fits == [283, 283]
+
+
+def test_a_small_result_outlasts_the_large_ones_that_come_after_it(monkeypatch):
+    monkeypatch.setattr(cache, "BASE_BUDGET", 5_000_000)
+    monkeypatch.setattr(cache, "MEMORY_PER_PHOTO_BYTE", 0)
+    own = cache.Cache()
+    own.get("split", bytes)
+    for model in range(5):
+        own.get(model, lambda: bytes(2_000_000))
+    assert list(own._entries) == ["split", 3, 4]

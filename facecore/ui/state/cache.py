@@ -17,7 +17,7 @@ from facecore.limits import LIMITS, MEGABYTE, MEMORY_PER_PHOTO_BYTE
 
 T = TypeVar("T")
 
-BASE_BUDGET = 32 * MEGABYTE
+BASE_BUDGET = 16 * MEGABYTE
 SMALLEST_ENTRY = 20_000
 
 _lock = threading.RLock()
@@ -34,7 +34,7 @@ class _Entry:
 
 
 class Cache:
-    """When the budget is spent, the entry unused for longest goes, whichever cache holds it."""
+    """When the budget is spent, large and long unused entries go first, from whichever cache."""
 
     def __init__(self) -> None:
         self._entries: dict[Hashable, _Entry] = {}
@@ -81,7 +81,10 @@ def _trim() -> None:
     largest = max(entry.photo_bytes for entry, _, _ in held)
     budget = min(BASE_BUDGET + MEMORY_PER_PHOTO_BYTE * largest, LIMITS.memory_megabytes * MEGABYTE)
     excess = sum(entry.size for entry, _, _ in held) - budget
-    for entry, key, cache in sorted(held, key=lambda item: item[0].used)[:-1]:
+    # A split is as slow to make as a model, and takes a thousandth of the room.
+    now = max(entry.used for entry, _, _ in held)
+    held.sort(key=lambda item: (item[0].used - now) * item[0].size)
+    for entry, key, cache in held[:-1]:
         if excess <= 0:
             break
         excess -= entry.size
