@@ -20,10 +20,10 @@ from facecore.recognition.reference_people import ENOUGH_PEOPLE
 # The manual promises at most 2% in any cell with the network, and 4% without. Other people will
 # differ from these, so the margins keep some way below that, and furthest for the methods of
 # pixels, whose rate varies most from one gallery to the next.
-WORST_WITH_NETWORK, WORST_WITHOUT, WORST_BY_PIXELS = 0.016, 0.025, 0.016
+WORST_WITH_NETWORK, WORST_WITHOUT, WORST_BY_PIXELS = 0.0165, 0.025, 0.016
 FACTORS = np.geomspace(0.1, 4, 700)
 MARGINS = np.arange(0.3, 2.2, 0.01).round(2).tolist()
-TENFOLDS = np.arange(0.6, 1.01, 0.04).round(2).tolist()
+TENFOLDS = [0.88, 0.92, 0.96, 1.0]  # less would turn away the members of large galleries
 
 
 def best_margins(cells: Sequence[Cell], used: Margins, worst: float) -> Margins:

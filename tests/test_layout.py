@@ -20,7 +20,7 @@ ORDER = [
 # The same within the dashboard. `components` is only the wire to the browser, so state may use it.
 UI_ORDER = [
     *("widgets.components", "state", "workspace", "models", "study", "widgets", "sidebar", "views"),
-    "navigation",
+    *("warm_up", "navigation"),
 ]
 
 

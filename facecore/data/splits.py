@@ -84,10 +84,8 @@ def with_test_set(training: Dataset, test: Dataset) -> Dataset:
 def own_split(faces: Dataset) -> Split:
     """The split that the set came with. A copy of a training photo is not tested."""
     if not faces.has_split:
-        raise FacecoreError("This set came with no test photos apart. Split it with `holdout`.")
+        raise FacecoreError("This set has no split of its own. Make one with `holdout`.")
     train = np.flatnonzero(~faces.held_out)
-    if not len(train):
-        raise FacecoreError("Every photo is a test photo. Add training photos.")
     unseen = ~np.isin(faces.originals, faces.originals[train])
     if not unseen.any():
         raise FacecoreError("Every test photo is a copy of a training photo. Test on other photos.")

@@ -105,7 +105,7 @@ METHODS = {
         "Eigenfaces",
         "Keeps the directions in which the pixels vary most, and lets the nearest photos vote.",
         module="eigen",
-        margins=Margins(1.08, 1.66, 0.68, 0.12),
+        margins=Margins(1.06, 1.23, 0.88, 0.12),
         settings=("n_components", "n_neighbors", "metric", "skip_components", "standardize"),
         exact_pca=True,
     ),

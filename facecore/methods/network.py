@@ -14,7 +14,7 @@ from facecore.photos.quality import qualities
 # The embedding of a clear photo is about 12 long, and that of a blurred or harshly lit one 8.
 CLEAR_LENGTH, POOR_LENGTH = 12, 8
 # A shaken camera hardly shortens it, though the network takes the streaks for a likeness.
-STILL_EVENNESS, SHAKEN_EVENNESS = 0.4, 0.13
+STILL_EVENNESS, SHAKEN_EVENNESS = 0.35, 0.16
 DOUBT = 0.2  # added to the distance between two poor photos, which look alike to the network
 
 

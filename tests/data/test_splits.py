@@ -99,5 +99,5 @@ def test_own_indices_are_checked(faces):
 
 def test_a_split_that_cannot_be_had_is_not_claimed(faces):
     assert SplitPlan(folds=99).describe(faces.subset(range(12))) == "12 folds"
-    with pytest.raises(FacecoreError, match="no test photos apart"):
+    with pytest.raises(FacecoreError, match="no split of its own"):
         own_split(faces)

@@ -37,7 +37,7 @@ def pasted(*images):
 
 
 def test_most_test_photos_are_named_and_hardly_any_wrongly(faces, fitted, method):
-    least = {"eigenfaces": 55, "fisherfaces": 61, "local": 105}.get(method, 120)
+    least = {"eigenfaces": 65, "fisherfaces": 61, "local": 105}.get(method, 120)
     matches = fitted(method).match(faces.images[~TRAINING])
     named = [
         (m.name, true) for m, true in zip(matches, faces.labels[~TRAINING], strict=True) if m.name
