@@ -17,7 +17,8 @@ from facecore.threads import Pool
 SIZE = 128
 SHAPE = (112, 112)
 # A few faces at once share out better among the cores, but each takes 10 MB for good.
-BATCH, WORTH_A_BATCH = 3, 30
+BATCH = 3 if cv2.getVersionMajor() >= 5 else 1  # OpenCV 4 gives random answers for more
+WORTH_A_BATCH = 30
 HIGHLIGHT, MIDTONE = 210, 0.35  # the least that a picture's brightest level and its face's mean get
 # Where the network expects the eyes and the corners of the mouth, and the frame that follows.
 LANDMARKS = np.array([38.29 + 51.70j, 73.53 + 51.50j, 41.55 + 92.37j, 70.73 + 92.20j])
