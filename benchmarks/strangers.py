@@ -19,14 +19,7 @@ from facecore.photos.detection import detector
 from facecore.photos.images import read_photo
 from facecore.threads import in_parallel
 
-GALLERIES = {
-    1: 5,
-    3: 4,
-    10: 3,
-    25: 2,
-    40: 2,
-    120: 1,
-}  # how many are drawn of each size
+GALLERIES = {1: 5, 3: 4, 10: 3, 25: 2, 40: 2, 120: 1}  # how many are drawn of each size
 MORE_IF_QUICK = 4  # times as many, for the methods that are quick to fit
 PHOTOS_EACH = (1, 5, 20, 40)
 KINDS = ("clean", "blurred", "shaken", "dark", "tiny", "tight", "burst")

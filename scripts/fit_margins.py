@@ -17,7 +17,7 @@ from facecore.methods import METHODS, Margins
 from facecore.recognition.calibration import DEFAULT_RATE
 from facecore.recognition.reference_people import ENOUGH_PEOPLE
 
-# The manual promises at most 2% in any cell with the network, and 4% without. Other people will
+# The aim is at most 2% in any cell with the network, and 4% without. Other people will
 # differ from these, so the margins keep some way below that, and furthest for the methods of
 # pixels, whose rate varies most from one gallery to the next.
 WORST_WITH_NETWORK, WORST_WITHOUT, WORST_BY_PIXELS = 0.0165, 0.025, 0.016

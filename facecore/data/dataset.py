@@ -218,7 +218,7 @@ class Dataset:
 
 def own_shape(faces: Sequence[Face]) -> Shape:
     """The size that most of the faces have as ready-made crops, or else the standard one."""
-    shapes = Counter(np.shape(face.picture)[:2] for face in faces if face.ready_made)
+    shapes = Counter(face.shape for face in faces if face.ready_made)
     for (height, width), count in shapes.most_common(1):
         if count > max(len(faces) / 2, 1):
             return height, width

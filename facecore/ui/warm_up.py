@@ -20,7 +20,6 @@ SLOW_IMPORTS = [
     "pandas",
     "pyarrow",
     "scipy.cluster.hierarchy",
-    "scipy.io",
 ]
 
 
@@ -35,11 +34,8 @@ def warm_up() -> None:
 
 def _fit_ahead() -> None:
     """Into the public cache, with the settings that every visitor starts from."""
-    selection, plan, count = (
-        Selection(None, bundled()),
-        SplitPlan(DEFAULT_RATIO),
-        DEFAULT_COMPONENTS,
-    )
+    selection, plan = Selection(None, bundled()), SplitPlan(DEFAULT_RATIO)
+    count = DEFAULT_COMPONENTS
     workspace = Workspace(selection, plan, False, count, Visitor(), None, count)
     models.weights(workspace)
     models.mean_errors(workspace)

@@ -41,5 +41,5 @@ def _size(thing: Kept) -> int:
     """A face brings its working image, its descriptions and its share of the models."""
     if not isinstance(thing, Face):
         return thing.nbytes
-    height, width = STANDARD_SHAPE if isinstance(thing.picture, bytes) else thing.picture.shape[:2]
+    height, width = thing.shape if thing.ready_made else STANDARD_SHAPE
     return thing.nbytes + MEMORY_PER_PHOTO_BYTE * height * width
