@@ -242,6 +242,15 @@ def test_a_drawing_follows_streamlits_slider_while_it_is_held(
     expect(page.locator(".drawing")).to_contain_text(reading.format(before))
 
 
+def test_a_drawing_ignores_a_slider_that_nobody_holds(server, visitor):
+    page = visitor(f"{server.url}/variance")
+    # After Back, Streamlit may show the old value once more before it replaces the slider.
+    sidebar_slider(page, "Components").evaluate(
+        "slider => slider.ariaValueText = slider.value = 184"
+    )
+    expect(page.locator(".drawing")).to_contain_text("With 100:")
+
+
 def test_plotly_is_fetched_before_a_tab_needs_it(server, visitor):
     page = visitor(server.url)
     with page.expect_response(re.compile("PlotlyChart")) as fetched:

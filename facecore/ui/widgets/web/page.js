@@ -2,9 +2,9 @@
 // movement only once that has gone sideways.
 let landedAt = null;
 
-function note({ pointerType, target, clientX }) {
-  window.facecorePressed = true;
-  landedAt = pointerType === "touch" && target.closest?.("[data-testid=stSlider]") ? clientX : null;
+function takeHold({ pointerType, target, clientX }) {
+  window.facecoreHeldSlider = target.closest?.("[data-testid=stSlider]") ?? null;
+  landedAt = pointerType === "touch" && window.facecoreHeldSlider ? clientX : null;
 }
 
 function holdBack(event) {
@@ -13,9 +13,10 @@ function holdBack(event) {
   else event.stopImmediatePropagation();
 }
 
-// Tells the drawings of each step of a slider. Its key, "components 17" say, stands in a class.
+// Tells the drawings of each step of the held slider. Its key, "components 17" say, stands in a class.
+// Any other change is Streamlit's own drawing, which may show an old value for a moment.
 function announce(changes) {
-  for (const { target } of changes) {
+  for (const { target } of changes.filter(({ target }) => window.facecoreHeldSlider?.contains(target))) {
     const name = target.closest("[class*=st-key-]")?.className.match(/st-key-([a-z_]+)-\d+/)?.[1];
     if (name) dispatchEvent(new CustomEvent("facecore-slide", { detail: { name, value: target.valueAsNumber } }));
   }
@@ -30,10 +31,11 @@ function preload(name) {
 
 export default function ({ data }) {
   unpack(data).scripts.forEach((name) => setTimeout(preload, 1000, name));
-  if (window.facecorePressed !== undefined) return;
-  window.facecorePressed = false;
-  addEventListener("pointerdown", note, true);
+  if (window.facecoreHeldSlider !== undefined) return;
+  const letGo = () => (window.facecoreHeldSlider = null);
+  letGo();
+  for (const start of ["pointerdown", "keydown"]) addEventListener(start, takeHold, true);
   addEventListener("pointermove", holdBack, true);
-  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (window.facecorePressed = false), true);
+  for (const end of ["pointerup", "pointercancel", "keyup", "popstate"]) addEventListener(end, letGo, true);
   new MutationObserver(announce).observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
 }

@@ -23,7 +23,7 @@ function viewWindow(place) {
     set: (changes, delay) => (view.show(changes), view.commit(delay)),
     hear(values, heard) {
       if (heard >= serial) unheard = {};
-      if (!window.facecorePressed) held = {};
+      if (!window.facecoreHeldSlider) held = {};
       view.values = { ...values, ...unheard, ...held };
     },
   };
