@@ -71,12 +71,14 @@ with right:
             )
         with sheet:
             show.contact_sheet(rows, PHOTOS_A_ROW)
-    if workspace.selection.served and not served_faces.PATH:
+    served = workspace.selection.served
+    if served and not served_faces.PATH:
         st.caption(f"The {served_faces.NAME} faces: {CREDIT}.")
-    elif workspace.selection.served:
-        st.text(workspace.selection.served.reading)
-    elif workspace.selection.served and (left_out := len(workspace.selection.served.skipped)):
-        st.caption(f"{wording.counted(left_out, 'file')} gave no face. `facecore info` lists them.")
+    elif served:
+        st.text(served.reading)
+        if served.skipped:
+            left_out = wording.counted(len(served.skipped), "file")
+            st.caption(f"{left_out} gave no face. `facecore info` lists them.")
 
 # Last, so that with a large set the photos do not wait for the fit.
 mean, leading = models.mean(workspace), models.leading(workspace, TERMS)

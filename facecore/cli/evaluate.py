@@ -74,5 +74,5 @@ def evaluate(
         alike = replace(source, shape=faces.shape, labels=test_labels)
         faces = with_test_set(faces, alike.load(test, known=faces.people))
     with progress_bar("Testing") as progress:
-        report = request.run(faces, progress)
+        report = request.run(faces.without_unnamed(), progress)
     say(json.dumps(report) if as_json else as_text(report))

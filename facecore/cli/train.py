@@ -34,9 +34,9 @@ def train(
     if faces.held_out.any():
         remark(f"Left out the set's {faces.held_out.sum():,} test photos.")
         faces = faces.subset(~faces.held_out)
-    if faces.named.any() and not faces.named.all():
-        remark(f"Left out the {(~faces.named).sum():,} without a name.")
-        faces = faces.subset(faces.named)
+    everybody, faces = faces, faces.without_unnamed()
+    if unnamed := len(everybody) - len(faces):
+        remark(f"Left out the {unnamed:,} without a name.")
     if poor := poor_photos(faces.faces):
         some = "; ".join(f"{faces.files[i]} is {poor[i]}" for i in [*poor][:MOST_REMARKS])
         remark(f'Poor photos make "unknown" more common. Found {len(poor):,}: {some}.')

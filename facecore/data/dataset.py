@@ -200,6 +200,14 @@ class Dataset:
         columns = self.images[chosen], self.names[chosen], self.files[chosen]
         return Dataset(*columns, (), faces, held_out=self.held_out[chosen], reading=self.reading)
 
+    def without_unnamed(self) -> "Dataset":
+        """What is learned from and tested. If no photo has a name, they all go by their files."""
+        if self.named.all() or not self.named.any():
+            return self
+        kept = np.flatnonzero(self.named)
+        skipped = [x._replace(position=int(kept.searchsorted(x.position))) for x in self.skipped]
+        return self.subset(kept).changed(skipped=skipped)
+
     def __add__(self, other: "Dataset") -> "Dataset":
         if other.images.shape[1:] != self.images.shape[1:]:
             raise FacecoreError("The two sets have photos of different sizes. Resize one first.")

@@ -25,11 +25,10 @@ def lda_sweep(
     progress: Progress = silent,
 ) -> Floats:
     """Like `sweep`, for the Fisherfaces within these PCA weights of every photo."""
-    named = split.train[faces.named[split.train]]
-    _, person = np.unique(faces.labels[named], return_inverse=True)
-    means = person_means(weights[named], person)
+    _, person = np.unique(faces.labels[split.train], return_inverse=True)
+    means = person_means(weights[split.train], person)
     centre = means.mean(axis=0)
-    axes = discriminant_axes(means - centre, weights[named] - means[person])
+    axes = discriminant_axes(means - centre, weights[split.train] - means[person])
     if not len(axes):
         raise FacecoreError("Fisherfaces need training photos of two people who look different.")
     points = (weights - centre) @ axes.T

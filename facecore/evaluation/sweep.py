@@ -50,14 +50,13 @@ def sweep(
 ) -> Floats:
     """Accuracy at every component count and neighbour count, (components, neighbors).
 
-    train and test are the PCA weights of the split's photos. Entry [i, j] is for the first i + 1
-    of their columns and j + 1 neighbours.
+    train and test are the PCA weights of the split's photos, which all have names. Entry [i, j] is
+    for the first i + 1 of their columns and j + 1 neighbours.
     """
     check_testable(faces, [split])
     _, person = np.unique(faces.labels, return_inverse=True)
-    named = faces.named[split.train]  # one without a name may be the very person who is tested
-    voters = person[split.train[named]]
-    test, train = in_metric(test, train[named], metric)
+    voters = person[split.train]
+    test, train = in_metric(test, train, metric)
     seats = np.minimum(np.arange(neighbors), len(train) - 1)
     step, right = max(BLOCK // len(train), 1), np.zeros((train.shape[1], neighbors))
     counting = threading.Lock()

@@ -67,16 +67,18 @@ class Report:
 
     def files(self, progress: Progress = silent) -> dict[str, bytes]:
         """index.html, which holds everything, and each of its pictures and tables as a file."""
+        named = self.faces.without_unnamed()
+        tests = self if named is self.faces else replace(self, faces=named)
         sections: dict[str, Callable[[], Parts]] = {
             "The eigenfaces": self._eigenfaces,
             "Reconstruction": self._reconstruction,
-            "Accuracy": self._accuracy,
-            "Mistakes": self._mistakes,
-            "Other splits": self._other_splits,
-            "PCA against LDA": self._pca_and_lda,
-            "The methods side by side": self._methods,
-            "Training photos": self._training_photos,
-            "Strangers": self._strangers,
+            "Accuracy": tests._accuracy,
+            "Mistakes": tests._mistakes,
+            "Other splits": tests._other_splits,
+            "PCA against LDA": tests._pca_and_lda,
+            "The methods side by side": tests._methods,
+            "Training photos": tests._training_photos,
+            "Strangers": tests._strangers,
         }
         if not self._model.n_components_:
             raise FacecoreError("Eigenfaces need at least two different training photos.")

@@ -27,6 +27,7 @@ class Selection(NamedTuple):
     served: Dataset | None
     size: Shape | None = None  # where the visitor has chosen one
     colour: bool = False
+    named_only: bool = False
 
     @property
     def parts(self) -> list[Dataset]:
@@ -47,7 +48,11 @@ class Selection(NamedTuple):
     @property
     def key(self) -> Hashable:
         digests = (part.digest if part else None for part in (self.mine, self.served))
-        return *digests, self.shape, self.colour
+        return *digests, self.shape, self.colour, self.named_only * self.unnamed
+
+    @property
+    def unnamed(self) -> int:
+        return sum(int((~part.named).sum()) for part in self.parts)
 
     @property
     def planes(self) -> int:
@@ -64,7 +69,8 @@ class Selection(NamedTuple):
 
     def faces(self) -> Dataset:
         first, *others = (part.at_shape(self.shape, colour=self.colour) for part in self.parts)
-        return first + _apart_from(first, others[0]) if others else first
+        faces = first + _apart_from(first, others[0]) if others else first
+        return faces.without_unnamed() if self.named_only else faces
 
 
 def _apart_from(mine: Dataset, served: Dataset) -> Dataset:

@@ -46,8 +46,10 @@ def test_plain_streamlit_run_serves_it_too(visitor):
 def test_a_served_data_set_takes_the_place_of_the_bundled_one(visitor, tmp_path):
     for index in (0, 1, 2, 10, 11):
         (tmp_path / f"{'Ann' if index < 10 else 'Bo'}_{index}.png").write_bytes(crop_file(index))
+    (tmp_path / "Bo_12.png").touch()
     with dashboard(str(tmp_path)) as server:
         page = visitor(server.url)
+        expect(page.get_by_text("1 file gave no face")).to_be_visible()
         expect(page.get_by_text("3 + 2")).to_be_visible()
         expect(page.get_by_text("2 people, named from the file names")).to_be_visible()
         assert tmp_path.name not in page.content()

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from facecore import Dataset, FacecoreError
+from facecore.data.dataset import Skipped
 from facecore.data.face import Face
 from facecore.loading.naming import natural_key
 from facecore.photos.cropping import stored_face
@@ -30,6 +31,12 @@ def test_arrays_as_scikit_learn_fetches_them_drop_in(faces):
 
 def test_without_labels_each_photo_is_its_own_person(faces):
     assert len(Dataset(faces.images[:14]).people) == 14
+
+
+def test_a_faceless_photo_keeps_its_place_when_the_unnamed_go(faces):
+    faceless = Skipped("b.png", "No face", "Bo", position=3)
+    named = Dataset(faces.images[:4], ["", "Bo", "", "Bo"], skipped=[faceless]).without_unnamed()
+    assert (named.people, named.skipped) == ({"Bo": 2}, (faceless._replace(position=1),))
 
 
 def test_the_digest_sees_every_pixel_and_name(faces):

@@ -145,16 +145,6 @@ def test_photos_without_a_name_are_no_wrong_answers(faces):
     assert first.predicted.tolist() == second.predicted.tolist()
 
 
-def test_photos_without_a_name_do_not_vote_in_the_sweep(faces):
-    some = faces.subset(range(40))
-    partly = some.changed(labels=np.where(np.arange(40) % 10 < 4, some.names, ""))
-    split, weights = holdout(partly), PCA(5, svd_solver="full").fit_transform(some.vectors)
-    voters = split.train[partly.named[split.train]]
-    nearest = KNeighborsClassifier(1).fit(weights[voters], some.names[voters])
-    grid = sweep(partly, split, weights[split.train], weights[split.test], 1)
-    assert grid[-1, 0] == nearest.score(weights[split.test], some.names[split.test])
-
-
 def test_somebody_with_only_test_photos_is_a_stranger(faces):
     few, photos = faces.subset(range(40)), np.arange(40)
     train = (photos < 30) & (photos % 10 < 7)

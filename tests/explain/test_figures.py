@@ -123,6 +123,19 @@ def test_a_report_on_one_person_says_what_it_leaves_out(small):
     assert b"100.0% are right" not in page
 
 
+def test_a_report_shows_photos_without_a_name_and_tests_without_them(small):
+    partly = small.changed(labels=np.where(np.arange(80) % 10 < 6, small.names, ""))
+    plan, settings = SplitPlan(seed=1), Settings("eigenfaces", 3)
+    ours, named = (
+        Report("set", x, plan, settings, ["eigenfaces"]).files()
+        for x in (partly, partly.subset(partly.named))
+    )
+    assert ours["weights.csv"] != named["weights.csv"]
+    tables = [name for name in named if name.startswith(("accuracy", "confusion"))]
+    assert len(tables) >= 4
+    assert [ours[name] for name in tables] == [named[name] for name in tables]
+
+
 def test_a_report_says_that_every_component_was_dropped(small):
     settings = Settings("eigenfaces", skip_components=5)
     report = Report("set", small.subset([0, 1, 10, 11]), SplitPlan(), settings, ["eigenfaces"])

@@ -59,7 +59,7 @@ def saved(monkeypatch, tmp_path):
     return press
 
 
-@pytest.fixture(params=["own split", "faceless frames", "floats"])
+@pytest.fixture(params=["own split", "faceless frames", "floats", "some unnamed"])
 def data_set(request, faces, test_data, tmp_path):
     if request.param == "floats":
         return test_data / "course_files/ORL_32x32.mat"
@@ -71,6 +71,8 @@ def data_set(request, faces, test_data, tmp_path):
         return tmp_path
     for index in range(120):
         folder = tmp_path / ("train" if index % 10 < 5 else "test") / faces.labels[index]
+        if request.param == "some unnamed":
+            folder = tmp_path / ("unknown" if index % 10 < 3 else faces.labels[index])
         folder.mkdir(parents=True, exist_ok=True)
         Image.fromarray(faces.images[index, ::2, ::2]).save(folder / f"{index}.png")
     return tmp_path

@@ -124,9 +124,6 @@ class Album:
                 self._dataset = self.revision, _as_dataset(self.entries.values(), self._dataset[1])
             return self._dataset[1]
 
-    def named_dataset(self) -> Dataset | None:
-        return _as_dataset((e for e in self.entries.values() if e.person), self.dataset())
-
     def add(self, entries: Iterable[Entry], instead_of: Collection[str] = ()) -> list[str]:
         """Add those that are not here yet, as one edit, and give their ids.
 

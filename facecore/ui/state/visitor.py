@@ -51,13 +51,6 @@ class Visitor:
             self.cache.clear()
         return people
 
-    @property
-    def named_people(self) -> Dataset | None:
-        """Without the faces that have no name, and so cannot give one."""
-        if (people := self.people) is None or people.named.all():
-            return people
-        return self.cache.get(("named", people.digest), self.album.named_dataset)
-
     def add(self, faces: Dataset) -> None:
         self.album.add(Entry.all_in(faces))
 

@@ -59,14 +59,13 @@ class Asking:
 
 def with_names(workspace: Workspace) -> Workspace:
     """If none of the visitor's faces has a name, the served ones stand in."""
-    mine = workspace.selection.mine
-    if not mine or mine.named.all():
-        return workspace
-    waiting = wording.counted(int((~mine.named).sum()), "face")
-    st.caption(f"This leaves out {waiting} without a name. Give names on the People page.")
-    selection = workspace.selection._replace(mine=workspace.visitor.named_people)
-    if not selection.parts:
-        selection = selection._replace(served=served_faces.faces(workspace.status))
+    selection = workspace.selection._replace(named_only=True)
+    if selection.unnamed and (selection.mine or workspace.faces.named.any()):
+        remedy = " Give names on the People page." * workspace.private
+        waiting = wording.counted(selection.unnamed, "face")
+        st.caption(f"This leaves out {waiting} without a name.{remedy}")
+    if selection.mine and not selection.mine.named.any():
+        selection = selection._replace(mine=None, served=served_faces.faces(workspace.status))
     return replace(workspace, selection=selection)
 
 

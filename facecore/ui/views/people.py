@@ -191,8 +191,8 @@ def _leave_out(visitor: Visitor, group: str) -> None:
 
 def _recognizer(workspace: Workspace) -> Recognizer:
     """Of all the visitor's own named photos, whatever the sidebar says."""
-    mine = replace(workspace, selection=Selection(workspace.visitor.named_people, None)).whole()
-    return models.recognizer(mine, Settings())
+    mine = Selection(workspace.visitor.people, None, named_only=True)
+    return models.recognizer(replace(workspace, selection=mine).whole(), Settings())
 
 
 def _model(workspace: Workspace) -> bytes:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -54,10 +54,12 @@ def photo_tokens(workspace: Workspace) -> list[str]:
     def compute() -> list[str]:
         mine, served = workspace.selection.mine, workspace.selection.served
         own = zip(mine.labels, mine.files, mine.fingerprints, strict=True) if mine else ()
-        return [
+        tokens = [
             *(f"own {hashlib.sha256(repr(photo).encode()).hexdigest()[:16]}" for photo in own),
             *(str(number) for number in range(1, len(served or ()) + 1)),
         ]
+        named = chain.from_iterable(part.named for part in workspace.selection.parts)
+        return tokens if len(tokens) == len(workspace.faces) else list(compress(tokens, named))
 
     return workspace.keep("tokens", compute)
 
