@@ -49,7 +49,7 @@ def eigenfaces(
             "Eigenfaces describe how photos differ. Give two different photos or more."
         )
     files = basis_files(model.mean_, model.components_, faces.images.shape[1:], colour=diverging)
-    write_files(output, files, stale="eigenface_[0-9][0-9]*[0-9].png")
+    write_files(output, files, stale=r"eigenface_\d{3,}\.png")
     unit = 1 if model.standardize else faces.unit
     done = {
         "folder": str(output),

@@ -44,9 +44,8 @@ class Source:
         if output:
             check_output(output, [path, self.labels])
         found = self.find(path, known)
-        if output and path and found:
-            folder = path if path.is_dir() else path.parent
-            check_output(output, (folder / file for file in found.files))
+        if output and found:
+            check_output(output, found.files)
         faces = self.dataset(found)
         if found:
             remark(faces.reading)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import permutations
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from facecore.arrays import Numbers
 from facecore.data.dataset import label_text
 from facecore.loading.array_layouts import Layout
 from facecore.loading.labels import ODDS, name_in
-from facecore.loading.naming import clean_name, is_test
-from facecore.loading.readings import Reading
+from facecore.loading.naming import clean_name, is_test, split_column
+from facecore.loading.readings import ONLY_OFFERED, Reading
 
 MOST_READINGS = 12
 LONGEST_RUN = 100  # photos of one person in a row
@@ -64,12 +65,22 @@ def label_readings(
         source = " and ".join(dict.fromkeys(source for source, _ in chosen[:3] if source))
         names = tuple(name for _, names in chosen for name in names)
         key = f"labels-{n + 1}" if n else "labels"
-        readings.append(Reading(key, "labels", source, names, ODDS))
+        row_numbers = len({*names}) == len(names) and all(str(x).isdecimal() for x in names)
+        readings.append(Reading(key, "labels", source, names, ODDS / 2 if row_numbers else ODDS))
     if len(parts) > 2 and parts[0].test is None:
         stems = [part.name or PurePosixPath(part.file).stem for part in parts]
         names = _names(np.repeat(stems, counts))
         readings.append(Reading("arrays", "labels", "the arrays' names", names, ODDS / 2))
     return readings or list(_runs(sum(counts)))[:MOST_READINGS]
+
+
+def columns_for(
+    variables: Sequence[Variable], layout: Layout, part: Variable
+) -> list[tuple[Variable, Names]]:
+    """Each array that has one value for each face of the part, with those values."""
+    count = len(layout.rows(part.array))
+    same_part = (v for v in variables if None in (v.test, part.test) or v.test == part.test)
+    return [(other, names) for other in same_part if (names := _one_each(other.array, count))]
 
 
 def _labels(
@@ -79,10 +90,13 @@ def _labels(
     if layout.label:
         column = rows[:, 0 if layout.label == "first" else -1]
         yield f"each face's {layout.label} value", _names(column)
-    for other in variables:
-        same_part = None in (other.test, part.test) or other.test == part.test
-        if same_part and (names := _one_each(other.array, len(rows))):
-            yield str(other), _spelt_out(names, variables)
+    columns = [pair for pair in columns_for(variables, layout, part) if not split_column(pair[1])]
+    for other, names in columns:
+        yield str(other), _spelt_out(names, variables)
+    for (index, numbers), (other, names) in permutations(columns[:MOST_READINGS], 2):
+        if index.file == other.file != part.file and (order := _row_order(numbers)):
+            source = f"{other}, in the order of {index}"
+            yield source, _spelt_out(tuple(names[row] for row in order), variables)
     if len(axes := layout.photo_axes(part.array) or ()) > 1:
         first = 1 if layout.photos_first else 1 + len(layout.pixel_axes)
         for axis, places in enumerate(np.indices(axes), first):
@@ -94,8 +108,12 @@ def _one_each(array: Numbers, count: int) -> Names | None:
     kind = array.dtype.kind
     if kind in "buif" and array.ndim == 2 and count in array.shape:
         array = array if len(array) == count else array.T
-        if ((array != 0).sum(axis=1) == 1).all():  # one-hot
+        if ((array > 0).sum(axis=1) == 1).all():  # one-hot
             return _names(array.argmax(axis=1))
+    if kind in "uif" and array.ndim == 1 and 1 < len(array) < count == array.sum():
+        sizes = array.astype(int)  # how many photos each person has
+        if (sizes == array).all() and sizes.min() > 0:
+            return _names(np.repeat(np.arange(len(sizes)) + 1, sizes))
     one_more = kind == "U" and array.shape == (count + 1,)
     if one_more and (array[0] == "0" or array[0] not in array[1:]):
         array = array[1:]  # under a heading, which pandas may have numbered
@@ -103,9 +121,15 @@ def _one_each(array: Numbers, count: int) -> Names | None:
         return None
     if kind == "f" and (np.nan_to_num(array) % 1).any():  # measurements
         return None
-    names = _names(array)
-    row_numbers = len({*names}) == count and all(str(name).isdecimal() for name in names)
-    return None if row_numbers else names
+    return _names(array)
+
+
+def _row_order(numbers: Names) -> list[int] | None:
+    """The rows in the order of these numbers, if they are the rows' own numbers, shuffled."""
+    values = [int(number) for number in numbers if number and number.isdecimal()]
+    order = sorted(range(len(values)), key=values.__getitem__)
+    complete = len({*values}) == len(numbers) and max(values) <= len(numbers)
+    return order if complete and values != sorted(values) else None
 
 
 def _spelt_out(names: Names, variables: Sequence[Variable]) -> Names:
@@ -130,4 +154,4 @@ def _runs(count: int) -> Iterator[Reading]:
     for n in range(2, min(count // 2, LONGEST_RUN) + 1):
         if count % n == 0:
             names = _names(np.arange(count) // n + 1)
-            yield Reading(f"each-{n}", "labels", f"the order, {n} photos each", names, -2)
+            yield Reading(f"each-{n}", "labels", f"the order, {n} photos each", names, ONLY_OFFERED)

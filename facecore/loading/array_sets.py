@@ -11,9 +11,11 @@ from facecore.data.dataset import Skipped, check_shape
 from facecore.data.face import BYTE_SPAN, Face
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
-from facecore.loading.array_files import FEWEST_PIXELS, arrays_in
-from facecore.loading.array_labels import Variable, label_readings
+from facecore.loading.array_files import arrays_in
+from facecore.loading.array_labels import Variable, columns_for, label_readings
 from facecore.loading.array_layouts import MOST_ROUGHNESS, Layout, layouts
+from facecore.loading.array_tables import FEWEST_PIXELS
+from facecore.loading.naming import split_column
 from facecore.loading.photo_set import FoundPhoto, PhotoSet
 from facecore.loading.readings import Reading
 
@@ -35,7 +37,7 @@ def array_set(
             continue
         if not arrays:
             unread.append(Skipped(file, "It is empty, or holds no array of numbers."))
-        variables += [Variable(file, name, array.squeeze()) for name, array in arrays.items()]
+        variables += [Variable(file, name, _plain(array)) for name, array in arrays.items()]
     large = [v for v in variables if v.numeric and v.array.size >= FEWEST_PIXELS]
     large.sort(key=lambda v: (-v.array.size, -v.array.ndim))
     for main in large[:MOST_TRIED]:
@@ -52,6 +54,13 @@ def array_set(
         )
         unread.append(Skipped(file, reason))
     return None
+
+
+def _plain(array: Numbers) -> Numbers:
+    """Without axes of one, and without the alpha channel of opaque pictures."""
+    array = array.squeeze()
+    opaque = array.ndim == 4 and array.shape[3] == 4 and (array[..., 3] == array.flat[3:4]).all()
+    return array[..., :3] if opaque else array
 
 
 class _Arrays(NamedTuple):
@@ -83,8 +92,11 @@ class _Arrays(NamedTuple):
         values, span = _with_span(images)
         faces, photos = (Face.of_crop(image, span) for image in values), []
         for part, own in zip(parts, rows, strict=True):
-            name, test = str(part), bool(part.test)
-            photos += [FoundPhoto(f"{name}/{n + 1}", (next(faces),), test) for n in range(len(own))]
+            splits = (split_column(names) for _, names in columns_for(self.variables, layout, part))
+            name, tested = str(part), next(filter(None, splits), [bool(part.test)] * len(own))
+            photos += [
+                FoundPhoto(f"{name}/{n}", (next(faces),), x) for n, x in enumerate(tested, 1)
+            ]
         unused = [
             Skipped(str(other), f"It is another array. To use it, read the set as {other.key!r}.")
             for other in self.large
@@ -112,7 +124,13 @@ class _Arrays(NamedTuple):
         equal = [v for v in self.variables if v.numeric and layout.photo_axes(v.array)]
         if self.main.test is not None:
             return sorted((v for v in equal if v.test is not None), key=lambda v: bool(v.test))
-        return equal if len(equal) > 2 else [self.main]
+
+        def is_labelled(part: Variable) -> bool:
+            return any(len({*x}) < len(x) for _, x in columns_for(self.variables, layout, part))
+
+        # Beside labelled faces, an array without labels is some result, such as their eigenfaces.
+        apart = len(equal) < 3 or (is_labelled(self.main) and not all(map(is_labelled, equal)))
+        return [self.main] if apart else equal
 
 
 def _with_span(images: Numbers) -> tuple[Numbers, tuple[float, float]]:

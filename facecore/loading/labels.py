@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from facecore.data.dataset import Skipped
-from facecore.loading.naming import clean_name, is_test, stem_of
+from facecore.loading.naming import clean_name, is_test, split_column, stem_of
 from facecore.loading.readings import Reading
 
 MOST_COLUMNS = 50
@@ -25,16 +25,18 @@ def name_in(cell: str) -> str | None:
 
 def label_readings(
     tables: Sequence[Table], paths: Sequence[str], skipped: list[Skipped]
-) -> Iterator[Reading]:
-    """Tables that list different photos, such as train.csv and test.csv, are read as one.
+) -> tuple[list[Reading], list[bool]]:
+    """The readings and, where the tables have a split, whether each photo is a test photo.
 
+    Tables that list different photos, such as train.csv and test.csv, are read as one.
     What is of no use in them is added to `skipped`.
     """
     index = _Index(paths if tables else ())
     merged: list[tuple[list[str], list[str], dict[int, list[str]], set[int]]] = []
     for file, rows in tables:
         header, listed, absent = _listing(rows, index, file.rpartition("/")[0])
-        if not listed:
+        parts = {*map(is_test, re.split(r"[\W_]+", file.rpartition("/")[2]))} - {None}
+        if not listed or not (parts or any(map(any, listed.values()))):
             reason = "It is not a photo, nor a table of these photos' files and their names."
             skipped.append(Skipped(file, reason))
             continue
@@ -46,34 +48,48 @@ def label_readings(
             merged.append(entry := ([], header, {}, set()))
         entry[0].append(file.rpartition("/")[2])
         entry[2].update(listed)
-        if any(map(is_test, re.split(r"[\W_]+", entry[0][-1]))):
+        if True in parts:
             entry[3].update(listed)
-    number = 0
+    readings: list[Reading] = []
+    split: list[bool] = []
     for files, header, listed, tested in merged:
-        columns = {}
-        for column in range(min(max(map(len, listed.values())), MOST_COLUMNS)):
-            cells = {photo: row[column] for photo, row in listed.items() if column < len(row)}
-            if all(is_test(cell) is not None for cell in {*cells.values()} - {""}):
-                tested |= {photo for photo, cell in cells.items() if is_test(cell)}
-            else:
-                columns[column] = cells
-        for column, cells in columns.items():
-            first: dict[str, str] = {}
-            spelt = {cell: name_in(cell) for cell in dict.fromkeys(cells.values())}
-            spelt = {cell: n and first.setdefault(n.casefold(), n) for cell, n in spelt.items()}
-            names = tuple(spelt.get(cells.get(photo, "")) for photo in range(len(paths)))
-            heading = clean_name(header[column]) if column < len(header) else ""
-            where = f"the column {heading or column + 1} of " if len(columns) > 1 else ""
-            in_words = not any(name and name.isdecimal() for name in spelt.values())
-            yield Reading(
-                f"labels-{number + 1}" if number else "labels",
-                "labels",
-                where + " and ".join(files[:3]),
-                names,
-                ODDS + 0.05 * in_words if len({*names} - {None}) > 1 else ODDS / 2,
-                tuple(photo in tested for photo in range(len(paths))),
-            )
-            number += 1
+        width = min(max(map(len, listed.values())), MOST_COLUMNS)
+        rows = [[*listed.get(photo, ()), *[""] * width] for photo in range(len(paths))]
+        columns = []
+        for column in range(width):
+            cells = [row[column] for row in rows]
+            if in_test := split_column(cells):
+                tested |= {photo for photo, test in enumerate(in_test) if test}
+            elif any(cells):
+                heading = clean_name(header[column]) if column < len(header) else ""
+                columns.append((f"the column {heading or column + 1} of ", _names(cells)))
+        if tested and not split:
+            split = [photo in tested for photo in range(len(paths))]
+        choices = [
+            (where * (len(columns) > 1), names, ODDS + 0.05 * _in_words(names))
+            for where, names in columns
+        ]
+        # As with a first and a last name, or a name in a file whose cells are parted by spaces.
+        if len(worded := [names for _, names in columns if _in_words(names)]) > 1:
+            joined = [" ".join(filter(None, words)) for words in zip(*worded, strict=True)]
+            choices.append(("the words of ", _names(joined), ODDS - 0.15))
+        for where, names, odds in choices:
+            key = f"labels-{len(readings) + 1}" if readings else "labels"
+            odds = odds if len({*names} - {None}) > 1 else ODDS / 2
+            readings.append(Reading(key, "labels", where + " and ".join(files[:3]), names, odds))
+    return readings, split
+
+
+def _names(cells: Sequence[str]) -> tuple[str | None, ...]:
+    """Each in its first spelling, whatever the case."""
+    first: dict[str, str] = {}
+    spelt = {cell: name_in(cell) for cell in dict.fromkeys(cells)}
+    spelt = {cell: name and first.setdefault(name.casefold(), name) for cell, name in spelt.items()}
+    return tuple(map(spelt.get, cells))
+
+
+def _in_words(names: Sequence[str | None]) -> bool:
+    return not any(name and name.isdecimal() for name in {*names})
 
 
 def _listing(
@@ -91,7 +107,7 @@ def _listing(
         cells = (row[column] for row in rows if column < len(row))
         return len({*found[column]} - {None}), sum(not cell.isdecimal() for cell in cells)
 
-    if widest < 2 or not worth(key := max(range(widest), key=worth))[0]:
+    if not widest or not worth(key := max(range(widest), key=worth))[0]:
         return [], {}, []
     listed: dict[int, list[str]] = {}
     for photo, row in zip(found[key], rows, strict=True):

@@ -69,7 +69,12 @@ def load_dataset(
     if path is None:
         return bundled().at_shape(shape or bundled().shape, colour=colour)
     found = read_path(path, framing=framing, labels=labels, progress=progress)
-    return found.dataset(read_as, shape=shape, colour=colour).in_own_values()
+    faces = found.dataset(read_as, shape=shape, colour=colour).in_own_values()
+    if found.close and not read_as:
+        other = found.readings[1]
+        doubt = f"Nearly as likely: {other.title}. For that, give read_as={other.key!r}."
+        return faces.changed(reading=f"{faces.reading} {doubt}")
+    return faces
 
 
 def read_path(
@@ -92,6 +97,8 @@ def read_path(
             entries += entries_at(Path(labels), stack)
         title = stem_of(path.resolve().name)
         found = _read(entries, [], title, framing, every_face, progress, seen)
+    inputs = {*(photo.file for photo in found.photos), *filter(_is_data, (x.path for x in entries))}
+    found = replace(found, files=tuple(x.file for x in entries if x.file and x.path in inputs))
     if labels:
         name = Path(labels).name
         keys = [r.key for r in (*found.readings, *found.possible.values()) if name in r.source]
@@ -178,21 +185,19 @@ def _read(
         files = _contents(data, unread := list[Skipped]())
         beside = [Skipped(path, "It lies beside an array of faces.") for path, *_ in found]
         if faces := array_set(files, title, unread, [*skipped, *beside]):
-            return replace(faces, tables=tuple(entry.path for entry in data))
+            return faces
         if not found:
             skipped = unread + skipped
     if not found:
         raise nothing_usable(skipped)
     paths = [path for path, *_ in found]
-    labels = list(label_readings(_tables(data, skipped), paths, skipped))
+    labels, tested = label_readings(_tables(data, skipped), paths, skipped)
     readings = [*labels, *path_readings(paths, exported=all(saved for *_, saved in found))]
-    photos = [
-        FoundPhoto(*photo[:2], test) for photo, test in zip(found, held_out(paths), strict=True)
-    ]
+    tested = tested or held_out(paths)
+    photos = [FoundPhoto(*photo[:2], test) for photo, test in zip(found, tested, strict=True)]
     mains = [photo.faces[0] for photo in photos if photo.faces]
     whole = bool(mains) and all(face.ready_made for face in mains)
-    made = PhotoSet.of(photos, skipped, readings, title, framing_sentence(mains), whole)
-    return replace(made, tables=tuple(entry.path for entry in data))
+    return PhotoSet.of(photos, skipped, readings, title, framing_sentence(mains), whole)
 
 
 def _is_data(path: str) -> bool:

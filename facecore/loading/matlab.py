@@ -5,6 +5,7 @@ C. Its argument is the most bytes that the file may unpack to.
 """
 
 import io
+import math
 import struct
 import sys
 import zlib
@@ -29,20 +30,28 @@ def classic(content: bytes, most: int) -> Iterator[tuple[str, Any]]:
             if (most := most - struct.unpack("<II", start)[1]) < 0:
                 sys.exit(TOO_LARGE)
         place += 8 + size
-    for name, value in loadmat(io.BytesIO(content), simplify_cells=True).items():
+    variables = loadmat(io.BytesIO(content), simplify_cells=True)
+    for name, value in variables.items():
         if not name.startswith("__"):
-            yield from _plain(name, value)
+            yield from _plain(name, value, most // len(variables))
 
 
-def _plain(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """Structs become their fields, and cells of equal things a stack."""
+def _plain(name: str, value: Any, most: int) -> Iterator[tuple[str, Any]]:
+    """Structs become their fields, cells of equal things a stack, and other cells stay apart."""
+    if hasattr(value, "toarray"):  # a sparse matrix
+        if 8 * math.prod(value.shape) > most:
+            sys.exit(TOO_LARGE)
+        value = value.toarray()
     if isinstance(value, list) and value and isinstance(value[0], dict):
         value = {key: [item[key] for item in value] for key in value[0]}
     if isinstance(value, dict):
         for key, part in value.items():
-            yield from _plain(f"{name}.{key}", part)
+            yield from _plain(f"{name}.{key}", part, most // len(value))
     elif len(shapes := {np.shape(item) for item in _cells(value)}) < 2:
         yield name, np.array(np.asarray(value).tolist() if shapes else value)
+    else:
+        for number, cell in enumerate(cells := [*_cells(value)], 1):
+            yield from _plain(f"{name}{{{number}}}", cell, most // len(cells))
 
 
 def _cells(value: Any) -> Any:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, groupby
 from pathlib import Path
 
 LONGEST_NAME = 100
@@ -11,6 +12,7 @@ LONGEST_NAME = 100
 # Only these words mean anything: the parts of a split, and what any folder of photos is called.
 _TRAINING = r"train(ing)?|gallery|enrol+(ment)?|known"
 _TESTING = r"test(ing)?|val(id(ation)?)?|dev|eval(uation)?|probes?|query|queries"
+_ROLE = rf"(?:{_TRAINING}|(?P<test>{_TESTING}))"
 CONTENTS = r"(photo|image|img|pic|picture|face|file|crop|sample|set|dataset|frame)s?|data|people"
 _PART = rf"([ _-]?({CONTENTS}))*[ _-]?\d*"
 PLAIN = re.compile(rf"(my |new )?({CONTENTS}|folder|camera){_PART}|dcim|\d{{3}}[A-Z_]{{5}}", re.I)
@@ -64,7 +66,7 @@ def stem_of(path: str) -> str:
 
 def is_test(word: str) -> bool | None:
     """Whether a word names the test part of a split, the training part, or neither."""
-    match = re.fullmatch(rf"(?:{_TRAINING}|(?P<test>{_TESTING})){_PART}", stem_of(word), re.I)
+    match = re.fullmatch(_ROLE + _PART, stem_of(word), re.I)
     return match and bool(match["test"])
 
 
@@ -73,14 +75,32 @@ def split_folders(paths: Sequence[str]) -> dict[tuple[str, ...], bool]:
     chains = {tuple(path.split("/")[:-1]) for path in paths}
     folders = {chain[: depth + 1] for chain in chains for depth in range(len(chain))}
     parts = {folder: test for folder in folders if (test := is_test(folder[-1])) is not None}
-    for folder in folders:  # att_train beside att_test
-        for word, other in ("test", "train"), ("Test", "Train"):
-            twin = (*folder[:-1], folder[-1].replace(word, other))
-            if twin != folder and twin in folders:
-                parts |= {folder: True, twin: False}
+    for parent, names in groupby(sorted(folders, key=lambda x: x[:-1]), lambda x: x[:-1]):
+        parts |= {(*parent, name): test for name, test in _twins(x[-1] for x in names).items()}
     # Dev and Val are also people's names, except beside another part.
     beside = {folder[:-1] for folder in parts if len(folder[-1]) > 3}
     return {folder: test for folder, test in parts.items() if folder[:-1] in beside}
+
+
+def split_column(cells: Sequence[str | None]) -> list[bool] | None:
+    """For each cell, whether it says test, if the column holds nothing but the parts of a split."""
+    words = {cell: re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell) for cell in {*cells} if cell}
+    parts = {cell: {*map(is_test, own)} - {None} for cell, own in words.items()}
+    # Dev Rao and Val Lee are no split, but PublicTest beside Training is.
+    plain = None not in map(is_test, parts) or len({x for own in parts.values() for x in own}) > 1
+    if parts and plain and all(parts.values()):
+        return [True in parts.get(cell or "", ()) for cell in cells]
+    return None
+
+
+def _twins(names: Iterable[str]) -> dict[str, bool]:
+    """Those that differ only in a part of a split, as att_train and att_test do."""
+    alike: defaultdict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
+    for name in names:
+        for part in re.finditer(_ROLE, name, re.I):
+            alike[name[: part.start()], name[part.end() :]][name] = bool(part["test"])
+    pairs = (twins for twins in alike.values() if len({*twins.values()}) > 1)
+    return {name: test for twins in pairs for name, test in twins.items()}
 
 
 def held_out(paths: Sequence[str]) -> list[bool]:

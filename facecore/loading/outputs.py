@@ -1,6 +1,7 @@
 """Writing files so that nothing is lost: whole or not at all, and never over an input."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -37,16 +38,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise FacecoreError(f"Cannot write {path}: {error.strerror}. Save elsewhere.") from error
 
 
-def write_files(folder: Path, files: Iterable[tuple[str, bytes]], stale: str | None = None) -> None:
-    """Write each file, then remove the others that match the glob `stale`: an earlier run's."""
+def write_files(folder: Path, files: Iterable[tuple[str, bytes]], stale: str = "") -> None:
+    """Write each file, then remove others that match the pattern `stale`: an earlier run's."""
     written = set()
     for name, content in files:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with replacing(folder / name) as file:
             file.write(content)
         written.add(folder / name)
-    for path in set(folder.glob(stale) if stale else ()) - written:
-        path.unlink()
+    for path in set(folder.iterdir()) - written:
+        if re.fullmatch(stale, path.name):
+            path.unlink()
 
 
 def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:

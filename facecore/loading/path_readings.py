@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -17,7 +17,7 @@ from facecore.loading.naming import (
     split_folders,
     stem_of,
 )
-from facecore.loading.readings import Reading
+from facecore.loading.readings import ONLY_OFFERED, Reading
 
 MOST_PARTS = 6  # of a file name
 
@@ -49,20 +49,21 @@ class _Guess(NamedTuple):
 
 def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Reading]:
     """`exported`: facecore wrote the files, so their folders are beyond doubt."""
-    stems = [_COPY.sub("", stem_of(path)[-2 * LONGEST_NAME :]).strip() for path in paths]
-    counters = {stem for stem, count in Counter(stems).items() if count == 1 and stem.isdecimal()}
-    stems = ["" if stem in counters or _CAMERA.fullmatch(stem) else stem for stem in stems]
-    usual = [
-        next((match[1] for rule in _USUAL_NAMES if (match := rule.fullmatch(stem))), stem)
-        for stem in stems
-    ]
+    whole = [_COPY.sub("", stem_of(path)[-2 * LONGEST_NAME :]).strip() for path in paths]
     folders = [path.rpartition("/")[0] for path in paths]
+    counters = {stem for stem, count in Counter(whole).items() if count == 1 and stem.isdecimal()}
+    others = {_usual_name(stem) for stem in {*whole} - counters} | {*map(stem_of, folders)}
+    if counters <= others:  # test/2.jpg beside train/2_1.jpg
+        counters = set()
+    stems = ["" if stem in counters or _CAMERA.fullmatch(stem) else stem for stem in whole]
+    usual = [*map(_usual_name, stems)]
     strange = {
         f for f in {*folders} if not exported and any(map(STRANGERS.fullmatch, f.split("/")))
     }
     cased = len({*map(str.casefold, folders)}) < len({*folders})  # ann/ and Ann/ hold two people
     by_folder = [*_by_folder(paths, usual, exported)]
-    for guess in *by_folder, *_by_file(paths, stems, usual):
+    by_part = _by_part(stems) if any(stems) else _last_resorts(_by_part(whole), whole)
+    for guess in *by_folder, *_by_file(paths, stems, usual), *by_part:
         first: dict[str, str] = {}
         spelt = {name: clean_name(unquote(name)) for name in dict.fromkeys(guess.names)}
         spelt = {raw: n if cased else first.setdefault(n.casefold(), n) for raw, n in spelt.items()}
@@ -71,6 +72,22 @@ def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Read
         odds = guess.odds_of_one if len({*names} - {None}) == 1 else guess.odds
         kind: Literal["folder", "field"] = "folder" if guess in by_folder else "field"
         yield Reading(guess.key, kind, guess.source, names, odds)
+
+
+def _usual_name(stem: str) -> str:
+    return next((match[1] for rule in _USUAL_NAMES if (match := rule.fullmatch(stem))), stem)
+
+
+def _last_resorts(guesses: Iterable[_Guess], texts: Sequence[str]) -> Iterator[_Guess]:
+    """What looks like a camera's name may be a person's, as in face1_2.jpg, if each one recurs."""
+    dated = any(re.search(_DATE, text) for text in texts)
+    for guess in guesses:
+        counts = Counter(guess.names)
+        if len(counts) > 1 and min(counts.values()) > 1 and "" not in counts:
+            numbered = [any(map(str.isdecimal, name)) for name in counts]
+            # One day's photos, or one camera's, often show one person, and yet that is no name.
+            doubtful = dated if any(numbered) else any(map(_CAMERA.fullmatch, counts))
+            yield guess._replace(odds=ONLY_OFFERED if doubtful else -0.1)
 
 
 def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterator[_Guess]:
@@ -84,10 +101,22 @@ def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterat
         proper = max(owners).istitle() and all(name.isalpha() and name.islower() for name in usual)
         sure = echoed * (9 if exported else 0.5)
         known = {*owners} - {""}  # a photo outside every folder goes by its file's name
-        loose = (name if len(known) > 1 or name in known else "" for name in usual)
+        outside = {name for owner, name in zip(owners, usual, strict=True) if not owner}
+        counted = {name for name in outside if name.isdecimal() and outside - known}
+        loose = (name if name in known or len(known) > 1 else "" for name in usual)
+        loose = ("" if name in counted else name for name in loose)
         names = [owner or name for owner, name in zip(owners, loose, strict=True)]
         odds = 0.8 + sure - _recurring(chains, owners)
         yield _Guess("folder", "the folders", names, odds, 0.4 + sure + 0.5 * proper)
+        places = [
+            "/".join(c[: c.index(n) + 1]) if n else "" for c, n in zip(chains, owners, strict=True)
+        ]
+        if len({*places}) > len({*owners}):  # Class A/01 and Class B/01
+            yield _Guess("path", "the folders' paths", places, max(odds - 0.4, 0.15), 0)
+    else:
+        nearest = [tuple(path.split("/")[:-1]) for path in paths]
+        names = ["" if not chain or chain in parts else chain[-1] for chain in nearest]
+        yield from _last_resorts([_Guess("folder", "the folders", names, 0, 0)], names)
     for level in range(1, max(map(len, chains), default=0) + 1):
         names = [chain[level - 1] if len(chain) >= level else "" for chain in chains]
         odds = 0.8 - _recurring(chains, names)
@@ -106,6 +135,9 @@ def _by_file(paths: Sequence[str], stems: list[str], usual: list[str]) -> Iterat
         matches = (re.search(rf"[^\d _.,#-]{rest}*", stem) for stem in stems)
         names = [match[0].strip(" _.,#-") if match else "" for match in matches]
         yield _Guess(key, f"the {title} in the file names", names, 0.25, 0.1 + 0.2 * parted)
+
+
+def _by_part(stems: list[str]) -> Iterator[_Guess]:
     parts = [list(_PARTS.finditer(stem)) for stem in stems]
     for n in range(1, min(max(map(len, parts), default=0), MOST_PARTS) + 1):
         found = [own[n - 1] if len(own) >= n else None for own in parts]

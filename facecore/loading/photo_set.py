@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from facecore.arrays import Shape
@@ -12,7 +13,7 @@ from facecore.data.face import Face
 from facecore.errors import FacecoreError
 from facecore.loading.likeness import right_faces
 from facecore.loading.naming import natural_key, stem_of
-from facecore.loading.readings import Reading, ranked
+from facecore.loading.readings import ONLY_OFFERED, Reading, ranked
 
 NO_FACE = "No face was found. Use a clearer photo, or crop it by hand."
 MOST_LISTED = 6  # readings, besides one person and no names
@@ -39,7 +40,7 @@ class PhotoSet:
     framing: str
     ready_made: bool
     possible: Mapping[str, Reading] = field(repr=False)
-    tables: tuple[str, ...] = ()
+    files: tuple[Path, ...] = field(default=(), repr=False)  # those on a disk that were read
     # An array's other layouts give other faces. Its photos keep their order.
     relaid: Callable[[str], "PhotoSet | None"] | None = field(default=None, repr=False)
 
@@ -67,18 +68,13 @@ class PhotoSet:
     def nbytes(self) -> int:
         return sum(face.nbytes for photo in self.photos for face in photo.faces)
 
-    @property
-    def files(self) -> list[str]:
-        """Those that were read: the photos, and the files of labels or arrays."""
-        return [*(photo.file for photo in self.photos), *self.tables]
-
     def naming(self, known: Collection[str]) -> "PhotoSet":
         """In the reading that finds the most of these people, as a test set must."""
 
         def found(reading: Reading) -> int:
             return len({*reading.names} & {*known})
 
-        best = max(self.possible.values(), key=found)
+        best = max((one for one in self.possible.values() if one.odds > ONLY_OFFERED), key=found)
         if found(best) > 2 * found(self.readings[0]):
             return self.read_as(best.key)
         return replace(self, close=False) if found(best) else self
@@ -93,7 +89,7 @@ class PhotoSet:
             changed = replace(self, readings=(reading, *others), close=False)
             return changed.read_as(rest)
         if self.relaid and (other := self.relaid(first)):
-            return other.read_as(rest)
+            return replace(other, files=self.files).read_as(rest)
         keys = ", ".join(reading.key for reading in self.readings)
         raise FacecoreError(f"This set cannot be read as {first!r}. Use one of {keys}.")
 
@@ -130,8 +126,6 @@ class PhotoSet:
             return self.read_as(key).dataset(shape=shape, colour=colour)
         reading, order = self.readings[0], list(range(len(self.photos)))
         tested = [photo.held_out for photo in self.photos]
-        if any(reading.held_out):
-            tested = list(reading.held_out)
         if all(tested):  # a test folder that is loaded alone is simply a set
             tested = [False] * len(tested)
         if not self.relaid:

@@ -20,6 +20,7 @@ CLOSE = 0.2  # a contest won by less is put to the user
 MOST_DISTRUST = 0.62  # less than folders' odds: unlike faces in them raise a question, and no more
 SERIOUS = 0.35  # a rival so near, by structure or in its contest, is worth the network's time
 MOST_FACES: dict[Likeness, int] = {edge_likeness: 400, network_likeness: 100}
+ONLY_OFFERED = -2  # the odds of a reading that is never taken unasked
 RUN = 3  # photos taken from each sampled person
 
 
@@ -29,7 +30,6 @@ class Reading(NamedTuple):
     source: str  # where the names come from, to follow "from"
     names: tuple[str | None, ...]  # for each photo
     odds: float = 0  # how much its kind is worth against no names, in units of likeness
-    held_out: tuple[bool, ...] = ()  # for each photo, where it also brings a split
 
     @property
     def title(self) -> str:

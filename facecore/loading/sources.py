@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     path: str  # relative, with forward slashes
     size: int
     read: Callable[[], bytes]
-    file: Path | None = None  # in a folder; the disk may spell it otherwise than `path`
+    file: Path | None = None  # outside an archive; the disk may spell it otherwise than `path`
 
 
 def entries_at(path: Path, stack: ExitStack) -> list[Entry]:
@@ -63,7 +63,7 @@ def listed_photos(table: Path) -> list[Entry]:
                 if stem_of(cell) != cell.rpartition("/")[2] and (
                     file := _locate(cell, table.parent)
                 ):
-                    found[cell] = Entry(_tidy(cell), file.stat().st_size, file.read_bytes)
+                    found[cell] = Entry(_tidy(cell), file.stat().st_size, file.read_bytes, file)
         if found:
             return list({entry.path: entry for entry in found.values()}.values())
     return []
@@ -72,7 +72,7 @@ def listed_photos(table: Path) -> list[Entry]:
 def companions(file: Path) -> list[Entry]:
     """The small array files whose names start with this one's, as faces_labels.npy does."""
     return [
-        Entry(other.name, other.stat().st_size, other.read_bytes)
+        Entry(other.name, other.stat().st_size, other.read_bytes, other)
         for other in sorted(file.parent.glob(f"{glob.escape(file.stem)}[._-]*"))
         if other.suffix == file.suffix
         and other.is_file()

@@ -20,14 +20,13 @@ def text_of(content: bytes) -> str:
     return str(min(readable, key=lambda text: _CODECS.index(text.encoding)))
 
 
-def rows_of(content: bytes) -> Iterator[list[str]]:
-    """The rows that hold something, with their cells trimmed."""
-    text = text_of(content)
-    lines = [line for line in text.splitlines(keepends=True) if line.strip()]
+def rows_of(content: bytes, *, gaps: bool = False) -> Iterator[list[str]]:
+    """The rows that hold something, with their cells trimmed. With `gaps`, those between too."""
+    lines = text_of(content).strip("\r\n").splitlines(keepends=True)
+    tried = [line for line in lines if line.strip()][-_LINES_TRIED:]
 
     def regularity(delimiter: str) -> tuple[bool, int]:
         """Whether it parts most lines, and in how many it gives the same number of cells."""
-        tried = lines[-_LINES_TRIED:]
         widths = Counter(len(row) for row in _cells(tried, delimiter) if len(row) > 1)
         return widths.total() > len(tried) / 2, max(widths.values(), default=0)
 
@@ -36,8 +35,8 @@ def rows_of(content: bytes) -> Iterator[list[str]]:
         delimiter = max("\t;|,", key=regularity)
         if not regularity(delimiter)[0] and regularity(" ")[0]:
             delimiter = " "
-        rows = _cells(lines, delimiter)
-        yield from (cells for row in rows if any(cells := [cell.strip() for cell in row]))
+        rows = ([cell.strip() for cell in row] for row in _cells(lines, delimiter))
+        yield from (row for row in rows if gaps or any(row))
     except csv.Error as error:
         raise FacecoreError(f"It is no table ({error}). Save it as CSV.") from None
 

@@ -100,10 +100,12 @@ def test_a_close_reading_is_named_and_can_be_chosen(tmp_path):
 def test_no_command_overwrites_what_it_reads(tmp_path, monkeypatch):
     photos = {f"people/{'AB'[n // 10]}/{n}.png": crop_file(n) for n in (0, 1, 10, 11)}
     files = photos | {"people.zip": zipped(photos), "me.png": crop_file(2)}
+    files["list/a.csv"] = "".join(f"../{file};{file[7]}\n" for file in photos).encode()
     monkeypatch.chdir(write(files, tmp_path))
     for line in (
         "train people.zip -o ./people.zip",
         "train people -o people/A/0.png",
+        "train list/a.csv -o people/A/0.png",
         "reconstruct me.png -o me.png",
         "reconstruct me.png --dataset people -o people/B/10.png",
         "eigenfaces people -o people",
@@ -115,9 +117,9 @@ def test_no_command_overwrites_what_it_reads(tmp_path, monkeypatch):
 def test_eigenfaces_in_colour_replace_an_earlier_sets(faces, tmp_path):
     tinted = (faces.images[:4, ..., None] * [1, 0.7, 0.4]).astype(np.uint8)
     write({f"set/{n}.png": encoded(image) for n, image in enumerate(tinted)}, tmp_path)
-    out = write({"eigenface_009.png": b"old", "notes.txt": b"mine"}, tmp_path / "out")
+    out = write({"eigenface_009.png": b"old", "eigenface_10_v2.png": b"mine"}, tmp_path / "out")
     run("eigenfaces", tmp_path / "set", "--colour", "-o", out)
-    assert len(list(out.iterdir())) == 5 and (out / "notes.txt").exists()  # noqa: PT018
+    assert len(list(out.iterdir())) == 5 and (out / "eigenface_10_v2.png").exists()  # noqa: PT018
     with Image.open(out / "mean.png") as mean:
         assert np.abs(mean - tinted.mean(axis=0)).max() <= 0.51
     shutil.copy(tmp_path / "set/1.png", tmp_path)

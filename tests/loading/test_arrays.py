@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
+from scipy.sparse import csc_array
 
 from facecore import Eigenfaces, FacecoreError, Settings, evaluate, holdout, load_dataset
 from facecore.data.bundled import bundled
@@ -226,3 +227,82 @@ def test_faces_with_room_around_them_are_turned_upright(tmp_path, test_data):
     faces = load_dataset(saved(tmp_path, "npy", x=images[:, ::-1].T.reshape(-1, len(images))))
     assert_array_equal(faces.images, images)
     assert "upside down" in faces.reading
+
+
+SHUFFLED = np.random.default_rng(0).permutation(60)
+TABLE = pd.DataFrame(BY_ROWS)
+PACKED = [" ".join(map(str, row)) for row in BY_ROWS]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TABLE.assign(person=LABELS),
+        TABLE.add_prefix("pixel").assign(person=LABELS, shot=np.arange(60) % 10),
+        pd.DataFrame({"a": 1, "b": 2, "person": LABELS, "file": "x.jpg", "pixels": PACKED}),
+        pd.DataFrame({"person": LABELS, "pixels": BY_ROWS.tolist()}),
+    ],
+)
+def test_a_shuffled_table_with_its_index_and_a_column_for_the_split(tmp_path, table):
+    table = table.assign(usage=np.where(np.arange(60) % 2, "PublicTest", "Training"))
+    table.iloc[SHUFFLED].to_csv(tmp_path / "a.csv")
+    faces = load_dataset(tmp_path / "a.csv")
+    assert_is_the_set(faces, IMAGES[SHUFFLED], LABELS[SHUFFLED])
+    assert_array_equal(faces.held_out, SHUFFLED % 2)
+
+
+def test_an_index_is_no_label(tmp_path):
+    TABLE.iloc[SHUFFLED].to_csv(tmp_path / "a.csv")
+    assert_is_the_set(load_dataset(tmp_path / "a.csv"), IMAGES[SHUFFLED], [""] * 60)
+
+
+@pytest.mark.parametrize("order", [np.arange(60), SHUFFLED])
+def test_the_faces_tell_whether_a_labels_file_goes_by_its_index(tmp_path, order):
+    pd.Series(LABELS).iloc[SHUFFLED].to_csv(tmp_path / "y.csv")
+    faces = load_dataset(saved(tmp_path, "npy", x=IMAGES[order]), labels=tmp_path / "y.csv")
+    assert_is_the_set(faces, IMAGES[order], LABELS[order])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_an_empty_line_can_be_a_missing_label(tmp_path, end):
+    labels = ["" if n == 40 else f"P{label}" for n, label in enumerate(LABELS[SHUFFLED])]
+    (tmp_path / "y.csv").write_bytes(end.join(["name", *labels, ""]).encode())
+    faces = load_dataset(saved(tmp_path, "npy", x=IMAGES[SHUFFLED]), labels=tmp_path / "y.csv")
+    assert_is_the_set(faces, IMAGES[SHUFFLED], labels)
+
+
+def test_one_photo_of_each_person_keeps_its_label(tmp_path):
+    order = np.r_[0:60:10, 1:60:10]
+    arrays = {"X_train": IMAGES[::10], "X_test": IMAGES[1::10]}
+    path = saved(tmp_path, "npz", y_train=LABELS[::10], y_test=LABELS[::10], **arrays)
+    assert_is_the_set(load_dataset(path), IMAGES[order], LABELS[order])
+
+
+def test_a_test_set_without_labels_is_given_none(tmp_path):
+    found = read_path(saved(tmp_path, "npy", x=IMAGES)).naming(["1", "2", "3"])
+    assert not found.dataset().named.any()
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"y": csc_array(np.eye(7)[LABELS])},
+        {"y": 2 * np.eye(7)[LABELS] - 1},
+        {"photos_each": np.full(6, 10), "height": 28},
+        {"y": LABELS, "first": BY_ROWS[:20], "mirrored": BY_ROWS[:30, ::-1]},
+    ],
+)
+def test_other_things_that_matlab_files_hold(tmp_path, more):
+    assert_is_the_set(load_dataset(saved(tmp_path, "mat", x=BY_ROWS, **more)))
+
+
+def test_a_cell_for_each_person(tmp_path):
+    cells = np.empty(3, object)
+    cells[:] = BY_ROWS[:10], BY_ROWS[10:19], BY_ROWS[20:28]
+    faces = load_dataset(saved(tmp_path, "mat", who=cells))
+    assert faces.people == {"who{1}": 10, "who{2}": 9, "who{3}": 8}
+
+
+def test_an_alpha_channel_is_left_out(tmp_path):
+    opaque = np.pad(RGB, [(0, 0)] * 3 + [(0, 1)], constant_values=255)
+    assert_is_the_set(load_dataset(saved(tmp_path, "npz", x=opaque, y=LABELS), colour=True), RGB)

@@ -1,6 +1,7 @@
 import pytest
 
 from facecore import load_dataset
+from facecore.loading.load import read_path
 from tests.loading.test_load import write
 from tests.samples import crop_file
 
@@ -65,3 +66,37 @@ def test_na_and_nan_are_also_names(tmp_path):
     content = b"001.png,Na\n002.png,NA\n003.png,Nan\n004.png,NaN"
     faces = load_dataset(write(PHOTOS | {"who.csv": content}, tmp_path), read_as="labels")
     assert faces.names.tolist() == ["", "", "Na", "Nan"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"parts.csv": b"file,part\nA/1.png,Training\nA/2.png,PublicTest\nB/1.png,Training"},
+        {"parts.csv": b"A/1.png,92,train\nA/2.png,92,test\nB/1.png,92,train"},
+        {"train.txt": b"A/1.png\nB/1.png", "test.txt": b"A/2.png"},
+    ],
+)
+def test_a_table_gives_the_split_where_folders_give_the_names(tmp_path, files):
+    photos = {"A/1.png": crop_file(0), "A/2.png": crop_file(1), "B/1.png": crop_file(10)}
+    faces = load_dataset(write(photos | files, tmp_path), read_as="folder")
+    assert faces.files[faces.held_out].tolist() == ["A/2.png"]
+
+
+def test_names_that_sound_like_a_split_are_names(tmp_path):
+    content = b"1,Dev Rao\n2,Dev Rao\n3,Val Lee\n4,Val Lee"
+    assert len(load_dataset(write(PHOTOS | {"who.csv": content}, tmp_path)).people) == 2
+
+
+@pytest.mark.parametrize("row", ["{}.png {} {}\n", "{}.png,{},{}\n"])
+def test_two_columns_can_make_one_name(tmp_path, row):
+    people = [(first, last) for first in ("Ann", "Bo") for last in ("Lee", "Wu")]
+    photos = [10 * person + n for person in range(4) for n in range(4)]
+    files = {f"{i}.png": crop_file(i) for i in photos}
+    files["who.txt"] = "".join(row.format(i, *people[i // 10]) for i in photos).encode()
+    assert read_path(write(files, tmp_path)).dataset().people == {" ".join(x): 4 for x in people}
+
+
+def test_the_library_states_a_close_reading(tmp_path):
+    write({f"{'AB'[n % 2]}/x{n}y.png": crop_file(10 * n) for n in range(8)}, tmp_path)
+    assert "Nearly as likely" in load_dataset(tmp_path).reading
+    assert "Nearly as likely" not in load_dataset(tmp_path, read_as="folder").reading

@@ -58,6 +58,8 @@ LAYOUTS = {
     "known_people/Ann.jpg|known_people/Bo.jpg|unknown_pictures/a_1.jpg": "Ann|Bo|a_1",
     "class/1.jpg|class/2.jpg|class/3.jpg|class/4.jpg|class/5.jpg": "1|2|3|4|5",
     "Ann_2.jpg|ann (2).jpg|Ann2.jpg|2_Ann.jpg|Ann_smile.jpg|Ann_2024-01-31.jpg": "Ann|" * 5 + "Ann",
+    "test/1.jpg|test/2.jpg|train/1_0.jpg|train/2_0.jpg": "1|2|1|2",
+    "test/7.jpg|test/8.jpg|train/7/1.jpg|train/8/1.jpg": "7|8|7|8",
     "old.zip/Ann_1.jpg|new.zip/Ann/2.jpg": "Ann|Ann",
 }
 WORDS = st.sampled_from(["train", "Photos", "a.zip", "..", "%2F", "IMG_1", "1", " ", "/", "nul"])
@@ -114,6 +116,10 @@ PATTERNS = {
     "m-{p:03}-{n:02}.bmp": "m-{p:03}",
     "{p:02}-{n}m.jpg": "{p:02}",
     "{i:03}_{name}_Lee.jpg": "{name}_Lee",
+    "face{p}/{n}.jpg": "face{p}",
+    "img_{p}_{n}.jpg": "img_{p}",
+    "IMG_{i:04}_{name}.jpg": "{name}",
+    "2023-{n:02}-1{n} {name}.jpg": "{name}",
 }
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 MOODS = ["calm", "cross", "glad", "glum", "tired", "wry"]
@@ -144,6 +150,28 @@ def test_masks_do_not_make_two_people_of_everybody(faces, count, either_likeness
     assert PhotoSet.of(photos, [], readings, "me", "", True).readings[0].key == "folder-1"
 
 
+def test_equal_folder_names_in_two_groups_can_be_two_people(either_likeness):
+    paths = [f"Class {c}/0{p}/{n}.jpg" for c in "AB" for p in (1, 2, 3) for n in range(5)]
+    people = [path.rpartition("/")[0] for path in paths]
+    assert people_of(paths, people) == people
+
+
+@pytest.mark.parametrize(
+    "path", ["IMG_2024010{p}_12{n}0.jpg", "{camera}_{p}{n}.jpg", "10{half}APPLE/IMG_{p}{n}.jpg"]
+)
+def test_days_cameras_and_their_folders_are_not_people(path, either_likeness):
+    facts = [(p, n) for p in (1, 2) for n in range(6)]
+    paths = [path.format(p=p, n=n, camera=("IMG", "DSC")[p - 1], half=n // 3) for p, n in facts]
+    assert found_in(paths, [p for p, _ in facts]).readings[0].key == "none"
+
+
+def test_the_numbers_of_test_photos_are_not_the_numbers_of_people():
+    paths = [f"train/{p}/{n}.jpg" for p in (1, 2) for n in (1, 2)]
+    paths += ["test/1.jpg", "test/2.jpg", "test/3.jpg"]
+    faces = found_in(paths, "AABBBAA").dataset("folder")
+    assert faces.named.tolist() == ["train" in file for file in faces.files]
+
+
 def test_another_reading_is_one_key_away():
     found = found_in(["Ann/a/1.jpg", "Ann/b/1.jpg", "Bo/a/1.jpg", "Bo/b/1.jpg"], "AABB")
     assert found.readings[0].sentence == (
@@ -166,6 +194,7 @@ def test_folders_whose_faces_are_unlike_are_put_to_the_user():
     [
         ("train/Ann/1.jpg|Test Images/Ann/1.jpg|Ann/val/1.jpg|Ann/train/1.jpg", "0110"),
         ("att_train/Ann/1.jpg|att_test/Ann/1.jpg", "01"),
+        ("FACES_TRAIN/Ann/1.jpg|FACES_VAL/Ann/1.jpg", "01"),
         ("train.zip/Ann/1.jpg|test.zip/Ann/1.jpg", "01"),
         ("Val/1.jpg|Dev/1.jpg|Ann Test/1.jpg", "000"),
         ("test/train/Ann/1.jpg|test/test/Ann/1.jpg", "01"),

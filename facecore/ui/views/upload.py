@@ -177,7 +177,7 @@ def _sentence(found: PhotoSet) -> str:
         "none": f"{read} without names, showing {counted(faces, 'face')}.",
         "one": f"{read} of one person.",
     }.get(reading.kind, reading.sentence)
-    tested = sum(reading.held_out) or sum(photo.held_out for photo in found.photos)
+    tested = sum(photo.held_out for photo in found.photos)
     split = f" The set keeps {tested:,} of them for testing." * (0 < tested < len(found.photos))
     return f"{who} {found.framing}{split}"
 
