@@ -62,6 +62,14 @@ def test_lone_words_are_names_only_if_the_visitor_says_so(app, way, people):
     assert (counts(app), len(app.session_state.visitor.people)) == (people, 2)
 
 
+def test_lone_words_among_camera_files_are_asked_about_too(app):
+    stems = ["IMG_2041", "IMG_2042", "birthday", "IMG_2050", "IMG_2051", "beach"]
+    photos = zip(stems, (0, 2, 6, 10, 11, 12), strict=True)
+    drop(app, {f"{stem}.png": crop_file(index) for stem, index in photos})
+    assert "Which do you mean?" in words(app)
+    assert counts(app) == {}
+
+
 def test_the_page_holds_a_set_as_the_loader_gives_it(app, faces):
     files = {
         f"{part}/s{i // 10}/{i}.png": encoded(faces.images[i, ::2, ::2])

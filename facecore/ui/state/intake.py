@@ -66,7 +66,8 @@ class Upload:
     def is_unsure(self) -> bool:
         """Where no two files share a name, nothing tells "Ann.jpg" from "beach.jpg"."""
         reading = self.found.readings[0]
-        lone_words = reading.kind == "field" and len({*reading.names}) == len(reading.names)
+        names = [name for name in reading.names if name]
+        lone_words = reading.kind == "field" and len({*names}) == len(names)
         return not self.answered and (self.found.close or lone_words)
 
     def read_as(self, found: PhotoSet, key: str) -> None:
