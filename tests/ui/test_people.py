@@ -70,6 +70,31 @@ def test_lone_words_among_camera_files_are_asked_about_too(app):
     assert counts(app) == {}
 
 
+def read_as(app, key):
+    next(menu for menu in app.selectbox if menu.label == "Read them as").set_value(key).run()
+
+
+def test_another_reading_keeps_the_names_that_the_visitor_gave(app):
+    drop(app, {"a.zip": a_set(1, 2)})
+    visitor = app.session_state.visitor
+    first = visitor.upload.found.readings[0].key
+    visitor.album.rename("s1", "Ann")
+    for reading, others in [("none", {}), ("one", {}), (first, {"s2": 3})]:
+        read_as(app, reading)
+        assert (counts(app), len(visitor.people)) == ({"Ann": 3} | others, 6)
+    press(app, "Undo the addition")
+    read_as(app, "none")
+    assert counts(app) == {"Ann": 3}
+
+
+def test_a_reading_of_one_face_a_photo_keeps_both_that_were_named(yunet, app):
+    drop(app, {"IMG_1.png": photo_of(0, 50), "IMG_2.png": photo_of(51, 2)})
+    for name in ("Ann", "Bob"):
+        app.text_input[0].input(name).run()
+    read_as(app, "one")
+    assert (counts(app), len(app.session_state.visitor.people)) == ({"Ann": 2, "Bob": 2}, 4)
+
+
 def test_the_page_holds_a_set_as_the_loader_gives_it(app, faces):
     files = {
         f"{part}/s{i // 10}/{i}.png": encoded(faces.images[i, ::2, ::2])

@@ -1,13 +1,13 @@
 """From uploaded files to entries of the album. It runs as a job, so it draws nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
 from facecore.arrays import Progress, silent
-from facecore.data.face import Face
+from facecore.data.face import Box, Face
 from facecore.loading.likeness import right_faces
 from facecore.loading.load import read_files
 from facecore.loading.photo_set import NO_FACE, FoundPhoto, PhotoSet
@@ -19,11 +19,18 @@ from facecore.ui.state.album import Album, Edit, Entry, new_id
 from facecore.ui.state.previews import MOST_PREVIEWS, Preview
 from facecore.ui.state.queries import Files, told_apart
 
+Spot = tuple[str, Box | None]  # a file, and where in it a face was found
+
 
 class Filing(NamedTuple):
     found: PhotoSet  # with the reading that was used
     ids: list[str]
     edit: Edit | None  # None if all was there already
+    as_read: dict[str, str]  # the name that the reading gave to each id that it named
+
+    def named_by_hand(self, album: Album) -> list[Entry]:
+        entries = ((key, album.entries[key]) for key in self.ids if key in album.entries)
+        return [e for key, e in entries if e.person and e.person != self.as_read.get(key)]
 
 
 @dataclass(eq=False)
@@ -90,9 +97,13 @@ class Upload:
         old = set(album.entries if alone else last.ids if last else ())
         entries = _entries(self.found, album, old)
         entries = [e if e.face else replace(e, preview=self.previews.get(e.file)) for e in entries]
+        by_hand = {_spot(entry): entry for entry in last.named_by_hand(album)} if last else {}
+        entries = _keeping_names(entries, by_hand)
         ids = album.add(grouped(entries, album, old, progress), instead_of=old)
+        added = ((key, album.entries[key]) for key in ids)
+        as_read = {key: entry.person for key, entry in added if _spot(entry) not in by_hand}
         edit = album.edits[-1] if album.revision != revision else None
-        self.filings.append(Filing(self.found, ids, edit))
+        self.filings.append(Filing(self.found, ids, edit, as_read))
         return sum(bool(entry.face) for entry in entries), len(album.faces(ids))
 
 
@@ -115,6 +126,22 @@ def grouped(
         for index in (new[i] for i in members if i < len(new)):
             result[index] = replace(result[index], group=name)
     return result
+
+
+def _spot(entry: Entry) -> Spot:
+    """What no reading changes. A ready-made crop's box does change, with an array's layout."""
+    return entry.file, entry.face.box if entry.face and not entry.face.ready_made else None
+
+
+def _keeping_names(entries: Sequence[Entry], by_hand: Mapping[Spot, Entry]) -> list[Entry]:
+    """The visitor's names outrank a reading, even one that takes another face from that photo."""
+    left, result = dict(by_hand), []
+    for entry in entries:
+        named = left.pop(_spot(entry), None)
+        result.append(
+            replace(entry, person=named.person, group="", candidates=()) if named else entry
+        )
+    return result + [entry for (_, box), entry in left.items() if box]
 
 
 def _entries(found: PhotoSet, album: Album, going: Collection[str]) -> list[Entry]:

@@ -70,6 +70,7 @@ def reading(visitor: Visitor, upload: Upload) -> None:
             None if asking else 0,
             titles.__getitem__,
             key=key,
+            help="Faces that you have named yourself keep their names.",
             on_change=lambda: read_as(st.session_state[key]),
         )
         if filing:
