@@ -138,7 +138,8 @@ class Report:
         return 1 if self.settings.standardize else self.faces.unit
 
     def _own(self, method: str) -> Settings:
-        taught = replace(self.settings, n_components=self._count)
+        left = max(self._model.n_components_ - self.settings.skip_components, 1)
+        taught = replace(self.settings, n_components=min(self._count, left))
         return taught if method == self.settings.method else Settings(method)
 
     def _about(self, plan: SplitPlan | None = None, **varied: object) -> str:

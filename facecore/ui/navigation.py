@@ -44,9 +44,23 @@ PAGES = [
         sidebar.Needs(0),
     ),
     Entry("Play", "face_space", "Face space", "scatter_plot", "move through face space"),
-    Entry("Recognise", "identify", "Identify", "person_search", "put a name to a face", IN_GREY),
+    Entry(
+        "Recognise",
+        "identify",
+        "Identify",
+        "person_search",
+        "put a name to a face",
+        IN_GREY._replace(named_only=True),
+    ),
     Entry("Recognise", "people", "People", "group_add", "add your own people", IN_GREY),
-    Entry("Understand", "accuracy", "Accuracy", "target", "how often is it right?"),
+    Entry(
+        "Understand",
+        "accuracy",
+        "Accuracy",
+        "target",
+        "how often is it right?",
+        sidebar.Needs(named_only=True),
+    ),
     Entry(
         "Understand", "how_it_works", "How it works", "school", "the method, step by step", IN_GREY
     ),

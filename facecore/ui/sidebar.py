@@ -28,6 +28,7 @@ class Needs(NamedTuple):
 
     least_components: int = 1
     takes_colour: bool = True
+    named_only: bool = False
 
 
 def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
@@ -53,10 +54,13 @@ def draw(visitor: Visitor, status: DeltaGenerator, needs: Needs) -> Workspace:
     if needs.takes_colour and any(part.has_colour for part in selection.parts):
         with components:
             selection = selection._replace(colour=controls.toggle("In colour", "colour"))
-    workspace = Workspace(selection, plan, standardize, 1, visitor, status)
+    asked = controls.view().get("components", DEFAULT_COMPONENTS, within(0, 10**6))
+    workspace = Workspace(
+        selection, plan, standardize, asked, visitor, status, needs.least_components
+    )
     with components:
-        asked, count = _components(needs.least_components, workspace.most_components)
-    return replace(workspace, components=count, asked_components=asked)
+        _components(workspace.named() if needs.named_only else workspace)
+    return workspace
 
 
 def _plan(has_own_split: bool) -> SplitPlan:
@@ -112,10 +116,10 @@ def _size(selection: Selection) -> Shape | None:
     return shape
 
 
-def _components(least: int, most: int) -> tuple[int, int]:
+def _components(workspace: Workspace) -> None:
     """The view keeps the count that was asked for, so it comes back when the photos allow it."""
-    asked = controls.view().get("components", DEFAULT_COMPONENTS, within(0, 10**6))
-    count = max(min(asked, most), least)
+    asked, count = workspace.asked_components, workspace.components
+    least, most = workspace.least_components, workspace.most_components
     if most > least:
         controls.bound(
             "components",
@@ -127,4 +131,3 @@ def _components(least: int, most: int) -> tuple[int, int]:
         st.caption("This page needs at least 1 component.")
     elif asked > most and "components" in controls.view():
         st.caption(f"These training photos give {counted(most, 'component')}, and not {asked:,}.")
-    return asked, count

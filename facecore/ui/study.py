@@ -30,13 +30,16 @@ class Study:
     def settings(self, method: str) -> Settings:
         return models.settings(self.workspace, method, self.neighbors, self.metric, self.skip)
 
-    def quoted(self, method: str) -> Settings:
-        """With no more components than these photos have."""
+    def quoted(self, method: str, plan: SplitPlan | None = None) -> Settings:
+        """With no more components than the training photos have, after the dropped ones."""
         settings = self.settings(method)
-        return replace(settings, n_components=settings.n_components and self.workspace.components)
+        if not settings.n_components:
+            return settings
+        left = max(self._rank(plan or self.workspace.plan) - self.skip, 1)
+        return replace(settings, n_components=min(settings.n_components, left))
 
     def about(self, method: str, plan: SplitPlan | None = None, **varied: object) -> str:
-        return self.workspace.about(wording.method(self.quoted(method), **varied), plan)
+        return self.workspace.about(wording.method(self.quoted(method, plan), **varied), plan)
 
     def scores(self, method: str, plan: SplitPlan | None = None) -> Scores:
         workspace, settings = self.workspace, self.settings(method)
@@ -72,6 +75,11 @@ class Study:
 
         key = self.metric, self.skip, workspace.components
         return workspace.work("Trying every number of Fisherfaces", key, compute)
+
+    def _rank(self, plan: SplitPlan) -> int:
+        if plan.folds or plan.leave_one_out:  # which train on other numbers of photos
+            return self.workspace.most_components_in(plan)
+        return models.rank(self.workspace)
 
     def _weights(self) -> Floats:
         if self.skip >= models.face_space(self.workspace).n_components_:

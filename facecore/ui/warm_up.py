@@ -35,8 +35,7 @@ def warm_up() -> None:
 def _fit_ahead() -> None:
     """Into the public cache, with the settings that every visitor starts from."""
     selection, plan = Selection(None, bundled()), SplitPlan(DEFAULT_RATIO)
-    count = DEFAULT_COMPONENTS
-    workspace = Workspace(selection, plan, False, count, Visitor(), None, count)
+    workspace = Workspace(selection, plan, False, DEFAULT_COMPONENTS, Visitor(), None)
     models.weights(workspace)
     models.mean_errors(workspace)
     for method in reversed(usable_methods(wait=False)):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
@@ -93,10 +94,10 @@ class Workspace:
     selection: Selection
     plan: SplitPlan
     standardize: bool
-    components: int
+    asked_components: int  # before the photos cap it
     visitor: Visitor
     status: DeltaGenerator | None  # where progress shows, if anybody is looking
-    asked_components: int = 1  # before the photos capped it
+    least_components: int = 1
 
     @property
     def faces(self) -> Dataset:
@@ -115,13 +116,24 @@ class Workspace:
     def private(self) -> bool:
         return self.selection.mine is not None
 
+    @cached_property
+    def components(self) -> int:
+        """Derived, so that it follows any change of faces or split."""
+        return max(min(self.asked_components, self.most_components), self.least_components)
+
     @property
     def most_components(self) -> int:
+        return self.most_components_in(self.plan)
+
+    def most_components_in(self, plan: SplitPlan) -> int:
+        """In the plan's first split."""
+
         def count() -> int:
-            distinct = {self.faces.fingerprints[index] for index in self.split().train}
+            train = plan.splits(self.faces)[0].train
+            distinct = {self.faces.fingerprints[index] for index in train}
             return min(len(distinct) - 1, self.faces.images[0].size)
 
-        return self.keep("rank", count)
+        return self.keep(("rank", plan), count)
 
     @property
     def image_shape(self) -> tuple[int, ...]:
@@ -145,6 +157,13 @@ class Workspace:
     def whole(self) -> "Workspace":
         """The same faces with every photo as a training photo."""
         return replace(self, plan=SplitPlan(ratio=1.0))
+
+    def named(self) -> "Workspace":
+        """Only the faces with a name. If the visitor's have none, the served ones stand in."""
+        selection = self.selection._replace(named_only=True)
+        if selection.mine and not selection.mine.named.any():
+            selection = selection._replace(mine=None, served=served_faces.faces(self.status))
+        return replace(self, selection=selection)
 
     def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something quick that follows from the faces, the split and `key`, and from no upload."""

@@ -142,6 +142,12 @@ def test_a_report_says_that_every_component_was_dropped(small):
     assert b"Left out. That drops every component" in report.files()["index.html"]
 
 
+def test_a_report_does_not_count_dropped_components(small):
+    settings = Settings("eigenfaces", skip_components=3)
+    report = Report("set", small.subset(range(20)), SplitPlan(), settings, ["eigenfaces"])
+    assert b"Eigenfaces, 10 components" in report.files()["index.html"]
+
+
 def test_a_photo_on_neither_side_is_no_test_photo(small):
     table = weights_table(small, split_at(small, [0], [2]), np.zeros((80, 1)))
     assert list(table["side"][:3]) == ["training", "", "test"]

@@ -110,6 +110,26 @@ def test_the_component_count_comes_back_with_the_photos_that_allow_it(faces):
     assert shown(app, "variance", faces="AT&T only").metric[0].value == "150 of 279"
 
 
+def partly_named(faces):
+    few = faces.subset([*range(4), *range(10, 14), 20, 21, 22, 30])
+    return few.changed(labels=[*few.names[:8], *[""] * 4])
+
+
+def test_accuracy_quotes_the_components_that_the_named_photos_give(faces):
+    app = shown(opened(partly_named(faces)), "accuracy", view="PCA and LDA")
+    assert "On 3 eigenfaces" in words(app)
+    assert "Eigenfaces, 3 components" in words(app)
+    assert app.sidebar.slider[0].value == 3
+    shown(app, "accuracy", view="Other splits", scheme="Leave one out")
+    assert "Eigenfaces, 6 components" in words(app)
+
+
+def test_dropped_components_are_not_quoted():
+    page = words(shown(opened(), "accuracy", components=279, drop=3, view="PCA and LDA"))
+    assert "On 276 eigenfaces" in page
+    assert "Eigenfaces, 276 components" in page
+
+
 def test_a_visitors_s1_is_not_the_bundled_s1(faces):
     app = opened(Dataset(faces.images[:3, :, ::-1], ["s1"] * 3), faces="All faces")
     assert app.metric[0].value == "41"

@@ -58,15 +58,13 @@ class Asking:
 
 
 def with_names(workspace: Workspace) -> Workspace:
-    """If none of the visitor's faces has a name, the served ones stand in."""
-    selection = workspace.selection._replace(named_only=True)
+    """The named faces, with a word on what that leaves out."""
+    selection, named = workspace.selection, workspace.named()
     if selection.unnamed and (selection.mine or workspace.faces.named.any()):
         remedy = " Give names on the People page." * workspace.private
         waiting = wording.counted(selection.unnamed, "face")
         st.caption(f"This leaves out {waiting} without a name.{remedy}")
-    if selection.mine and not selection.mine.named.any():
-        selection = selection._replace(mine=None, served=served_faces.faces(workspace.status))
-    return replace(workspace, selection=selection)
+    return named
 
 
 def switched_off(workspace: Workspace) -> None:
