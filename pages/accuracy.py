@@ -13,7 +13,8 @@ if workspace.faces.named.any():
 faces = workspace.faces
 
 if max(faces.people.values()) < 2:
-    st.info(UNTESTABLE, icon=":material/folder_shared:")
+    remedy = " Or give the faces their names on the People page." * workspace.private
+    st.info(UNTESTABLE + remedy, icon=":material/folder_shared:")
 elif len(set(faces.names.tolist()) - {""}) < 2:
     st.info(
         "With one person, every answer would be right. Measuring accuracy needs two people or "

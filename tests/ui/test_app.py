@@ -124,6 +124,14 @@ def test_accuracy_quotes_the_components_that_the_named_photos_give(faces):
     assert "Eigenfaces, 6 components" in words(app)
 
 
+def test_with_no_names_the_pages_say_who_stands_in_and_where_to_give_them(faces):
+    app = opened(Dataset(faces.images[:4]))
+    assert "People page" in shown(app, "accuracy").info[0].value
+    assert "The AT&T faces stand in" in words(shown(app, "identify"))
+    assert "stand in" not in words(shown(app, "identify", faces="All faces"))
+    assert "stand in" not in words(shown(opened(partly_named(faces)), "identify"))
+
+
 def test_dropped_components_are_not_quoted():
     page = words(shown(opened(), "accuracy", components=279, drop=3, view="PCA and LDA"))
     assert "On 276 eigenfaces" in page

@@ -63,7 +63,10 @@ def with_names(workspace: Workspace) -> Workspace:
     if selection.unnamed and (selection.mine or workspace.faces.named.any()):
         remedy = " Give names on the People page." * workspace.private
         waiting = wording.counted(selection.unnamed, "face")
-        st.caption(f"This leaves out {waiting} without a name.{remedy}")
+        stand_in = f" The {named.selection.name} stand in for yours." * (
+            not selection.served and not named.private
+        )
+        st.caption(f"This leaves out {waiting} without a name.{stand_in}{remedy}")
     return named
 
 
