@@ -92,7 +92,9 @@ def _data_set(name: str, faces: Dataset) -> str:
     if people := len(faces.people) - unnamed:
         counts += f" of {counted(people, 'person', 'people')}"
     counts += f", {unnamed:,} without a name" * bool(unnamed)
-    return f"{name}: {counts}, {width}x{height}{' in colour' * faces.colour}"
+    mixed = len({face.span for face in faces.faces}) > 1
+    scale = ", in grey levels from 0 to 255 because their own scales differ" * mixed
+    return f"{name}: {counts}, {width}x{height}{' in colour' * faces.colour}{scale}"
 
 
 def provenance(name: str, faces: Dataset, plan: SplitPlan) -> str:

@@ -8,6 +8,7 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from facecore import Dataset, load_dataset
+from facecore.data.face import Face
 from facecore.explain.bases import BASES
 from facecore.explain.reconstruction import SUBJECTS
 from facecore.methods import METHODS
@@ -141,6 +142,13 @@ def test_dropped_components_are_not_quoted():
 def test_a_visitors_s1_is_not_the_bundled_s1(faces):
     app = opened(Dataset(faces.images[:3, :, ::-1], ["s1"] * 3), faces="All faces")
     assert app.metric[0].value == "41"
+
+
+def test_figures_say_when_a_files_own_values_became_grey_levels(faces):
+    app = opened(Dataset.of([Face.of_crop(image / 255, (0, 1)) for image in faces.images[:4]]))
+    assert "scales differ" not in words(shown(app, "variance"))
+    app.session_state.visitor.add(faces.subset([10]))
+    assert "from 0 to 255 because their own scales differ" in words(shown(app, "variance"))
 
 
 def test_a_bad_upload_loses_nothing():
