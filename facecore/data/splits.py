@@ -4,6 +4,7 @@ Copies of a photo count once and stay on one side. A photo in which no face was 
 place. Everybody keeps at least one training photo, so a person with one photo is never tested.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -131,12 +132,19 @@ def shuffles(
     return [holdout(faces, ratio, per_person=per_person, seed=seed + i) for i in range(count)]
 
 
+def _shuffled_like(faces: Dataset, split: Split, seed: int) -> Split:
+    """A shuffle that tests as many of each person's photos as `split` does."""
+    tested = Counter([*faces.labels[np.unique(faces.originals[split.test])], *split.faceless])
+    places = _Places(faces, seed)
+    return places.split(places.rank >= places.count - [tested[name] for name in places.names])
+
+
 @dataclass(frozen=True)
 class SplitPlan:
     """How to split any set: the one choice that page and command both make.
 
-    Give at most one of the first five. With none, and nothing to shuffle, a set's own split is
-    used where it has one, and otherwise the default ratio.
+    Give at most one of the first five. With none, and no seed, a set's own split is used where
+    it has one, and otherwise the default ratio.
     """
 
     ratio: float | None = None
@@ -144,7 +152,7 @@ class SplitPlan:
     odd_even: bool = False
     folds: int | None = None
     leave_one_out: bool = False
-    shuffles: int | None = None  # repeats a ratio or a number
+    shuffles: int | None = None  # of the one split, with as many photos on each side
     seed: int | None = None
 
     def once(self) -> "SplitPlan":
@@ -164,6 +172,9 @@ class SplitPlan:
             return leave_one_out(faces)
         if self.folds:
             return folds(faces, self.folds, self.seed)
+        if self.shuffles and self._fixed_split(faces):
+            split, first = self.split(faces), self.seed or 0
+            return [_shuffled_like(faces, split, first + i) for i in range(self.shuffles)]
         if self.shuffles:
             return shuffles(
                 faces, self.shuffles, self._ratio, per_person=self.per_person, seed=self.seed or 0
@@ -187,10 +198,18 @@ class SplitPlan:
         if self.folds:
             return f"{len(self.splits(faces))} folds{shuffled}"
         if self.shuffles:
+            if fixed := self._fixed_split(faces):
+                share = f"as many of each person's photos as in {fixed}"
             return f"training on {share}, in {self.shuffles} shuffles from seed {self.seed or 0}"
         if self.odd_even:
             return "training on each person's odd photos, testing on the even ones"
         return f"training on {'' if shuffled else 'the first '}{share}{shuffled}"
+
+    def _fixed_split(self, faces: Dataset) -> str:
+        """What the one split is called, if no ratio or number gives it."""
+        if self.odd_even:
+            return "the odd-and-even split"
+        return "the set's own split" if self.once().is_own(faces) else ""
 
     @property
     def _ratio(self) -> float:
@@ -207,8 +226,8 @@ class _Places:
         order = np.concatenate([distinct, [entry.position - 0.5 for entry in faceless]])
         if seed is not None:
             order = np.random.default_rng(seed).random(len(order))
-        names = np.concatenate([faces.labels[distinct], self.faceless])
-        _, self.person, counts = np.unique(names, return_inverse=True, return_counts=True)
+        self.names = np.concatenate([faces.labels[distinct], self.faceless])
+        _, self.person, counts = np.unique(self.names, return_inverse=True, return_counts=True)
         self.count = counts[self.person]
         starts = np.cumsum(counts) - counts
         self.rank = np.lexsort((order, self.person)).argsort() - starts[self.person]

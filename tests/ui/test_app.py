@@ -151,6 +151,16 @@ def test_figures_say_when_a_files_own_values_became_grey_levels(faces):
     assert "from 0 to 255 because their own scales differ" in words(shown(app, "variance"))
 
 
+@pytest.mark.parametrize(("split", "tested"), [("Odd photos", 2 + 5), ("The set's own", 4 + 1)])
+def test_shuffles_test_as_many_photos_as_the_chosen_split(faces, split, tested):
+    few = faces.subset([*range(5), *range(10, 20)]).changed(held_out=[0, *[1] * 5, *[0] * 9])
+    app = shown(opened(few), "accuracy", split=split)
+    assert f" of {tested}, with" in words(app)
+    shown(app, "accuracy", view="Other splits", shuffles=5)
+    assert f" of {5 * tested}, and" in words(app)
+    assert "as many of each person's photos as in the" in words(app)
+
+
 def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
     app.file_uploader[0].upload("new.png", crop_file(17)).run()
