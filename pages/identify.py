@@ -1,6 +1,6 @@
 import streamlit as st
 
-from facecore.methods import METHODS, Settings, default_method
+from facecore.methods import METHODS, Settings
 from facecore.ui.navigation import open_page
 from facecore.ui.views import identify
 from facecore.ui.widgets import controls, picker, uploads
@@ -25,7 +25,7 @@ table = st.container()
 
 left, right = st.columns([3, 2], gap="large")
 with right:
-    method = controls.method_choice("method", default_method())
+    method = controls.recognizer_choice()
     rate = controls.rate_choice()
     neighbors = controls.neighbours() if METHODS[method].votes else Settings.n_neighbors
 

@@ -161,6 +161,18 @@ def test_shuffles_test_as_many_photos_as_the_chosen_split(faces, split, tested):
     assert "as many of each person's photos as in the" in words(app)
 
 
+def test_a_typed_threshold_may_have_a_comma_and_goes_with_its_method(faces):
+    door = {"view": "Strangers", "left_out": "All but the first people", "method": "Eigenfaces"}
+    app = shown(opened(faces.subset(range(40))), "accuracy", **door)
+    assert "made no sense" in words(app.text_input[0].input("0,500").run())
+    assert "a threshold of 2500," in words(app.text_input[0].input("2,500").run())
+    for page in ("accuracy", "identify"):
+        shown(app, page, method="Eigenfaces", threshold=2500)
+        (method,) = (one for one in app.segmented_control if one.label == "Method")
+        method.set_value("Fisherfaces").run()
+        assert "threshold" not in app.session_state.visitor.view
+
+
 def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
     app.file_uploader[0].upload("new.png", crop_file(17)).run()

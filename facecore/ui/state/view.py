@@ -5,6 +5,7 @@ of them holds a second copy. A value is kept as the text that a link gives, and 
 it is read, so it does not matter who wrote it.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -72,9 +73,11 @@ def one_of(options: Sequence[Any]) -> Callable[[str], Any]:
 
 
 def within(least: Number, most: float) -> Callable[[str], Number]:
-    """Whole numbers, if `least` is one."""
+    """Whole numbers, if `least` is one. Thousands may be set off as the pages do it: 2,500."""
 
     def parse(text: str) -> Number:
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):  # never a decimal comma's 0,5
+            text = text.replace(",", "")
         if not least <= (number := type(least)(text)) <= most:
             raise ValueError(text)
         return number

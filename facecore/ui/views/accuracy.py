@@ -18,7 +18,7 @@ from facecore.explain.chart import table_csv
 from facecore.explain.reconstruction import most_alike
 from facecore.explain.wording import counted
 from facecore.linalg.neighbors import METRICS
-from facecore.methods import METHODS, Settings, default_method, usable_methods
+from facecore.methods import METHODS, Settings, usable_methods
 from facecore.recognition.recognizer import Recognizer
 from facecore.ui import models
 from facecore.ui.state.view import one_of, within
@@ -38,7 +38,7 @@ def study(workspace: Workspace, *, with_controls: bool = False) -> Study:
     if with_controls:
         with st.container(horizontal=True, vertical_alignment="bottom", width=600, wrap=False):
             controls.neighbours()
-            controls.menu("Distance", metrics, "distance", width=115)
+            controls.menu("Distance", metrics, "distance", resets=["threshold"], width=115)
             about = "For eigenfaces. The first components often hold the light, and not the person."
             most = models.MOST_DROPPED
             controls.number("Drop first", "drop", 0, most, 0, help=about, width=90)
@@ -235,7 +235,7 @@ def training_photos(study: Study) -> None:
 
 
 def strangers(study: Study) -> None:
-    method = controls.method_choice("method", default_method())
+    method = controls.recognizer_choice()
     settings, about = study.settings(method), study.about(method)
     ways = ["A third in turn", "All but the first people"]
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import streamlit as st
 
 from facecore.explain import MOST_NEIGHBOURS
-from facecore.methods import METHODS, Settings
+from facecore.methods import METHODS, Settings, default_method
 from facecore.ui.state.view import View, one_of, within
 from facecore.ui.state.visitor import Visitor
 
@@ -146,14 +146,16 @@ def choice(
     return value
 
 
-def menu(label: str, options: Sequence[str], name: str, **more: Any) -> str:
+def menu(
+    label: str, options: Sequence[str], name: str, resets: Sequence[str] = (), **more: Any
+) -> str:
     """Like `choice`, in less room."""
     value = view().get(name, options[0], one_of(options))
 
     def draw(initial: str, **own: Any) -> None:
         st.selectbox(label, options, options.index(initial), **own, **more)
 
-    bound(name, value, draw, tuple(options))
+    bound(name, value, draw, tuple(options), resets=resets)
     return value
 
 
@@ -178,11 +180,16 @@ def paged(count: int, per_page: int, name: str) -> slice:
     return slice((page - 1) * per_page, page * per_page)
 
 
-def method_choice(name: str, default: str) -> str:
+def method_choice(name: str, default: str, resets: Sequence[str] = ()) -> str:
     methods = {method.title: key for key, method in METHODS.items()}
-    method = methods[choice("Method", list(methods), name, METHODS[default].title)]
+    method = methods[choice("Method", list(methods), name, METHODS[default].title, resets)]
     st.caption(METHODS[method].summary)
     return method
+
+
+def recognizer_choice() -> str:
+    """Each method has its own scale of distances, so a typed threshold goes with it."""
+    return method_choice("method", default_method(), resets=["threshold"])
 
 
 def neighbours() -> int:
