@@ -105,8 +105,10 @@ def run() -> None:
         with storage:
             keeping.news(visitor)
         workspace = sidebar.draw(visitor, status, entry.needs)
-        _draw(page, workspace)
-        with st.sidebar:
+        # Each fails in its own place, and leaves the other standing.
+        with _guard(visitor):
+            _draw(page, workspace)
+        with st.sidebar, _guard(visitor):
             report.button(workspace)
     _tell(visitor, notices)
     if visitor.view.link() != st.query_params.to_dict():

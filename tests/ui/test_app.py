@@ -173,6 +173,13 @@ def test_a_typed_threshold_may_have_a_comma_and_goes_with_its_method(faces):
         assert "threshold" not in app.session_state.visitor.view
 
 
+def test_the_report_outlasts_a_pages_error_and_gives_its_own_beside_its_button(faces):
+    app = shown(opened(faces.subset([0, 1])), "variance")
+    assert 'role="alert"' in words(app.main)
+    app.sidebar.button("download report.html").click().run()
+    assert "two different training photos" in words(app.sidebar)
+
+
 def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
     app.file_uploader[0].upload("new.png", crop_file(17)).run()
