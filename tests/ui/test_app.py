@@ -180,6 +180,14 @@ def test_the_report_outlasts_a_pages_error_and_gives_its_own_beside_its_button(f
     assert "two different training photos" in words(app.sidebar)
 
 
+def test_the_chosen_face_outlasts_a_rename(faces):
+    app = shown(opened(faces.subset([0, 1, 10, 11])), "reconstruct")
+    app.main.selectbox[0].select_index(2).run()
+    app.session_state.visitor.album.rename("s2", "Bob")
+    chooser = app.run().main.selectbox[0]
+    assert chooser.options[chooser.proto.default].startswith("Bob, photo 1")
+
+
 def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
     app.file_uploader[0].upload("new.png", crop_file(17)).run()

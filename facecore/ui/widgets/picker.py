@@ -1,6 +1,7 @@
 """Choosing one face: an upload, a test photo or a training photo."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, compress, islice
 from typing import Any, NamedTuple
@@ -46,18 +47,19 @@ def uploads(workspace: Workspace) -> list[Pick]:
 
 
 def photo_tokens(workspace: Workspace) -> list[str]:
-    """A name for each photo that outlasts a change of split, size or people.
+    """A name for each photo that outlasts a change of split, size, people or names.
 
     A served photo has its number, which a link may carry. A visitor's own has a hash.
     """
 
     def compute() -> list[str]:
         mine, served = workspace.selection.mine, workspace.selection.served
-        own = zip(mine.labels, mine.files, mine.fingerprints, strict=True) if mine else ()
-        tokens = [
-            *(f"own {hashlib.sha256(repr(photo).encode()).hexdigest()[:16]}" for photo in own),
-            *(str(number) for number in range(1, len(served or ()) + 1)),
-        ]
+        tokens, seen = [], Counter[str]()
+        for photo in zip(mine.files, mine.fingerprints, strict=True) if mine else ():
+            digest = hashlib.sha256(repr(photo).encode()).hexdigest()[:16]
+            seen[digest] += 1  # one photo may be filed under two names
+            tokens.append(f"own {digest} {seen[digest]}")
+        tokens += map(str, range(1, len(served or ()) + 1))
         named = chain.from_iterable(part.named for part in workspace.selection.parts)
         return tokens if len(tokens) == len(workspace.faces) else list(compress(tokens, named))
 
