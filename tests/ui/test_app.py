@@ -188,6 +188,16 @@ def test_the_chosen_face_outlasts_a_rename(faces):
     assert chooser.options[chooser.proto.default].startswith("Bob, photo 1")
 
 
+def test_the_compression_in_colour_counts_three_numbers_a_pixel(faces, monkeypatch):
+    drawn = {}
+    monkeypatch.setattr(
+        "facecore.ui.widgets.canvas._mount", lambda _, fixed, *__: drawn.update(fixed)
+    )
+    tinted = [Face.of_crop(np.dstack([image, image, image // 2])) for image in faces.images[:8]]
+    shown(opened(Dataset.of(tinted)), "reconstruct", colour=True)
+    assert "10,304 pixels × 3 colours to 7 weights, a compression of 4,416" in drawn["readouts"][7]
+
+
 def test_a_bad_upload_loses_nothing():
     app = shown(opened(), "identify")
     app.file_uploader[0].upload("new.png", crop_file(17)).run()

@@ -59,6 +59,7 @@ def _readouts(workspace: Workspace, errors: Floats) -> list[str]:
     """For 0, 1, ... components."""
     faces, unit = workspace.faces, workspace.unit
     pixels, numbers = counted(math.prod(faces.shape), "pixel"), faces.images[0].size
+    pixels += " × 3 colours" * faces.colour
 
     def readout(count: int, error: float) -> str:
         text = f"Error {wording.error(error, unit)}" + " grey levels" * (unit == 1)
