@@ -27,6 +27,6 @@ with tab:
             type="primary",
             icon=":material/arrow_forward:",
             icon_position="right",
-            on_click=workspace.visitor.view.set,
-            args=("chapter", following),
+            on_click=how_it_works.read_on,
+            args=(workspace.visitor, following),
         )

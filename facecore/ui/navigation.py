@@ -92,7 +92,7 @@ def run() -> None:
         _redraw_on_reconnection()
         # These pages open without a Plotly chart, and have one in the next tab.
         components.mend_streamlit(
-            streamlit_private.plotly_scripts() * (entry.group == "Understand")
+            streamlit_private.plotly_scripts() * (entry.group == "Understand"), visitor.sent_to_top
         )
     status, notices = st.empty(), st.empty()
     with _guard(visitor):

@@ -57,6 +57,17 @@ def test_each_page_opens_on_a_result_that_fits_and_leads_to_the_next(
     assert all(url.startswith((server.url, "data:", "blob:")) for url in page.requests)
 
 
+@pytest.mark.parametrize("width", [1280, 390])
+def test_reading_on_opens_the_next_chapter_at_its_start(server, visitor, width):
+    page = visitor(f"{server.url}/how_it_works", width, 720)
+    for chapter, first in [("1–3", "1. A photo"), ("4–7", "4. The cov"), ("8–10", "8. Project")]:
+        page.get_by_role("button", name=f"Read on: {chapter}").click()
+        heading = page.get_by_role("heading", name=first)
+        expect(heading).to_be_visible()
+        settle(page)
+        expect(heading).to_be_in_viewport()
+
+
 def test_shared_settings_come_from_the_url_and_survive_a_page_switch(server, visitor):
     page = visitor(f"{server.url}/variance?train_percent=50&seed=3")
     button = page.get_by_role("button", name=re.compile(r"Use \d+ components"))

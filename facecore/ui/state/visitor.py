@@ -26,6 +26,7 @@ class Visitor:
 
     view: View = field(default_factory=View)
     page: str = ""
+    sent_to_top: int = 0  # a stamp; a newer one scrolls the page up
     selected: set[str] = field(default_factory=set)  # faces of the album
     selection_round: int = 0  # a new one clears the selection in the browser too
     cache: Cache = field(default_factory=Cache)

@@ -17,6 +17,7 @@ from facecore.linalg.pca import gram_matrix
 from facecore.methods import METHODS
 from facecore.ui import models
 from facecore.ui.state import served_faces
+from facecore.ui.state.visitor import Visitor
 from facecore.ui.widgets import canvas, charts, components, show
 from facecore.ui.widgets.picker import Pick
 from facecore.ui.widgets.show import Tile
@@ -24,6 +25,12 @@ from facecore.ui.workspace import Workspace
 
 SIDE_LIGHT = Stress(light=80)
 SAMPLE = 300  # the most photos in a picture of a matrix, or in the live check
+
+
+def read_on(visitor: Visitor, chapter: str) -> None:
+    """The browser would stay where the last chapter ended."""
+    visitor.view.set("chapter", chapter)
+    visitor.sent_to_top = components.stamp()
 
 
 def step(number: int, title: str, text: str, formula: str) -> DeltaGenerator:

@@ -32,10 +32,13 @@ _SAVER, _PAGE = component("saver"), component("page")
 _STYLE = f"<style>{(WEB / 'page.css').read_text('utf-8')}</style>"
 
 
-def mend_streamlit(preload: Sequence[str]) -> None:
-    """What every page needs, and Streamlit has no setting for. `preload` names scripts of its."""
+def mend_streamlit(preload: Sequence[str], to_top: int) -> None:
+    """What every page needs, and Streamlit has no setting for.
+
+    `preload` names scripts of its. A new stamp in `to_top` scrolls the page to its start.
+    """
     st.html(_STYLE)
-    _PAGE(key="page", data=pack({"scripts": preload}), height=0)
+    _PAGE(key="page", data=pack({"scripts": preload, "toTop": to_top}), height=0)
 
 
 def download(label: str, file_name: str, build: Callable[[], bytes], key: str = "") -> None:

@@ -30,7 +30,9 @@ function preload(name) {
 }
 
 export default function ({ data }) {
-  unpack(data).scripts.forEach((name) => setTimeout(preload, 1000, name));
+  const { scripts, toTop } = unpack(data);
+  scripts.forEach((name) => setTimeout(preload, 1000, name));
+  if (novelty("top", toTop) > 0) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
   if (window.facecoreHeldSlider !== undefined) return;
   const letGo = () => (window.facecoreHeldSlider = null);
   letGo();
