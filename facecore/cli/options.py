@@ -125,7 +125,7 @@ split_options = stacked(
     click.option(
         "--leave-one-out", is_flag=True, help="Test each photo on a fit of all the others."
     ),
-    click.option("--shuffles", type=COUNT, help="Repeat a ratio or a number on so many shuffles."),
+    click.option("--shuffles", type=COUNT, help="Repeat the split on so many shuffles."),
     click.option(
         "--seed", type=click.IntRange(min=0), help="Shuffle. Without it the first photos train."
     ),
