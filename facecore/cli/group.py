@@ -18,12 +18,17 @@ from facecore.cli.terminal import progress_bar, remark
 def group(photos: Path, output: Path | None, framing: Any) -> None:
     """Sort every face in a folder or an archive into likely people."""
     from facecore.loading.load import NO_FACE, read_path
+    from facecore.loading.outputs import check_folder
     from facecore.loading.sorted_copies import copy_into_new_folders
     from facecore.methods import BEST, METHODS
     from facecore.recognition import grouping
 
+    if output:
+        check_folder(output, photos)
     with progress_bar("Finding the faces") as progress:
         pile = read_path(photos, framing=framing, every_face=True, progress=progress)
+    if output and pile.relaid:
+        raise click.UsageError("-o copies photo files, and an array file has none. Leave it out.")
     found = [(photo.file, face) for photo in pile.photos for face in photo.faces]
     with progress_bar("Grouping") as progress:
         members = grouping.group([face for _, face in found], progress)

@@ -133,9 +133,8 @@ split_options = stacked(
 
 
 def output_option(what: str) -> Callable[[Command], Command]:
-    return click.option(
-        "-o", "--output", required=True, type=click.Path(path_type=Path), metavar=what
-    )
+    path = click.Path(file_okay=what != "FOLDER", path_type=Path)
+    return click.option("-o", "--output", required=True, type=path, metavar=what)
 
 
 def copies_option(purpose: str) -> Callable[[Command], Command]:
@@ -178,11 +177,11 @@ def take_plan(options: dict[str, Any]) -> "SplitPlan":
 
     chosen = take(options, SplitPlan)
     schemes = chosen.keys() - {"shuffles", "seed"}
-    if len(schemes) > 1 or ("shuffles" in chosen and schemes - {"ratio", "per_person"}):
+    if len(schemes) > 1 or ("shuffles" in chosen and schemes & {"folds", "leave_one_out"}):
         raise click.UsageError(
             "Choose one of --train-ratio, --train-per-person, --odd-even, --folds and "
-            "--leave-one-out. --shuffles goes with the first two."
+            "--leave-one-out. --shuffles goes with the first three."
         )
-    if "seed" in chosen and schemes & {"odd_even", "leave_one_out"}:
+    if "seed" in chosen and "shuffles" not in chosen and schemes & {"odd_even", "leave_one_out"}:
         remark("--seed does not change this split.")
     return SplitPlan(**chosen)

@@ -42,7 +42,7 @@ def eigenfaces(
 
     if diverging and source.colour:
         raise click.UsageError("--diverging colours grey eigenfaces. Give it or --colour.")
-    faces = source.load(dataset, output=output)
+    faces = source.load(dataset, folder=output)
     model = _fitted(faces, **fit)
     if not model.n_components_:
         raise FacecoreError(

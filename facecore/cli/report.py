@@ -34,7 +34,7 @@ def report(
     from facecore.methods import Settings, usable_methods
 
     settings, plan = Settings(TAUGHT, **take(options, Settings)), take_plan(options)
-    faces, methods = source.load(dataset, output=output), usable_methods()
+    faces, methods = source.load(dataset, folder=output), usable_methods()
     if missing := wording.missing_methods(methods):
         remark(missing)
     name = dataset.resolve().name if dataset else "AT&T faces"

@@ -33,17 +33,25 @@ class Source:
     read_as: str | None = None
 
     def load(
-        self, path: Path | None, *, output: Path | None = None, known: Collection[str] = ()
+        self,
+        path: Path | None,
+        *,
+        output: Path | None = None,
+        folder: Path | None = None,
+        known: Collection[str] = (),
     ) -> "Dataset":
         """The faces, from 0 to 255. How they were read goes to standard error.
 
-        `output` is what the command will write, and is refused if it is among what is read.
+        The command will write the file `output` or into `folder`. Either is refused if it is among
+        what is read.
         """
-        from facecore.loading.outputs import check_output
+        from facecore.loading.outputs import check_folder, check_output
 
         if output:
             check_output(output, [path, self.labels])
         found = self.find(path, known)
+        if folder and found:
+            check_folder(folder, path, found.files)
         if output and found:
             check_output(output, found.files)
         faces = self.dataset(found)

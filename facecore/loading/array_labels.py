@@ -12,7 +12,7 @@ import numpy as np
 from facecore.arrays import Numbers
 from facecore.data.dataset import label_text
 from facecore.loading.array_layouts import Layout
-from facecore.loading.labels import ODDS, name_in
+from facecore.loading.labels import ODDS, name_in, odds_of
 from facecore.loading.naming import clean_name, is_test, split_column
 from facecore.loading.readings import ONLY_OFFERED, Reading
 
@@ -66,7 +66,8 @@ def label_readings(
         names = tuple(name for _, names in chosen for name in names)
         key = f"labels-{n + 1}" if n else "labels"
         row_numbers = len({*names}) == len(names) and all(str(x).isdecimal() for x in names)
-        readings.append(Reading(key, "labels", source, names, ODDS / 2 if row_numbers else ODDS))
+        odds = ODDS / 2 if row_numbers else odds_of(names, among_others=False)
+        readings.append(Reading(key, "labels", source, names, odds))
     if len(parts) > 2 and parts[0].test is None:
         stems = [part.name or PurePosixPath(part.file).stem for part in parts]
         names = _names(np.repeat(stems, counts))
@@ -110,7 +111,7 @@ def _one_each(array: Numbers, count: int) -> Names | None:
         array = array if len(array) == count else array.T
         if ((array > 0).sum(axis=1) == 1).all():  # one-hot
             return _names(array.argmax(axis=1))
-    if kind in "uif" and array.ndim == 1 and 1 < len(array) < count == array.sum():
+    if kind in "uif" and array.ndim == 1 and 2 < len(array) < count == array.sum():
         sizes = array.astype(int)  # how many photos each person has
         if (sizes == array).all() and sizes.min() > 0:
             return _names(np.repeat(np.arange(len(sizes)) + 1, sizes))

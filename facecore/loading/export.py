@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from facecore.data.dataset import Dataset
-from facecore.loading.naming import folder_name
+from facecore.loading.naming import NAMELESS_FOLDER, folder_name
 
 FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")  # noqa: RUF001
 
@@ -27,7 +27,7 @@ def dataset_zip(dataset: Dataset) -> bytes:
         counts: Counter[str] = Counter()
         for face, name, test in zip(dataset.faces, dataset.names, dataset.held_out, strict=True):
             part = ("test/" if test else "train/") * bool(dataset.held_out.any())
-            folder = folder_name(str(name)) if name else "photo"  # which is read as no name
+            folder = folder_name(str(name)) if name else NAMELESS_FOLDER
             counts[folder] += 1
             yield f"{part}{folder}/{folder}_{counts[folder]}.{face.suffix}", face.file_bytes()
 

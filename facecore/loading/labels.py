@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from facecore.data.dataset import Skipped
-from facecore.loading.naming import clean_name, is_test, split_column, stem_of
+from facecore.loading.naming import clean_name, is_test, part_in, split_column, stem_of
 from facecore.loading.readings import Reading
 
 MOST_COLUMNS = 50
@@ -32,11 +33,11 @@ def label_readings(
     What is of no use in them is added to `skipped`.
     """
     index = _Index(paths if tables else ())
+    sides = _sides([file for file, _ in tables])
     merged: list[tuple[list[str], list[str], dict[int, list[str]], set[int]]] = []
     for file, rows in tables:
         header, listed, absent = _listing(rows, index, file.rpartition("/")[0])
-        parts = {*map(is_test, re.split(r"[\W_]+", file.rpartition("/")[2]))} - {None}
-        if not listed or not (parts or any(map(any, listed.values()))):
+        if not listed or (file not in sides and not any(map(any, listed.values()))):
             reason = "It is not a photo, nor a table of these photos' files and their names."
             skipped.append(Skipped(file, reason))
             continue
@@ -48,7 +49,7 @@ def label_readings(
             merged.append(entry := ([], header, {}, set()))
         entry[0].append(file.rpartition("/")[2])
         entry[2].update(listed)
-        if True in parts:
+        if sides.get(file):
             entry[3].update(listed)
     readings: list[Reading] = []
     split: list[bool] = []
@@ -65,10 +66,8 @@ def label_readings(
                 columns.append((f"the column {heading or column + 1} of ", _names(cells)))
         if tested and not split:
             split = [photo in tested for photo in range(len(paths))]
-        choices = [
-            (where * (len(columns) > 1), names, ODDS + 0.05 * _in_words(names))
-            for where, names in columns
-        ]
+        several = len(columns) > 1
+        choices = [(where * several, names, odds_of(names, several)) for where, names in columns]
         # As with a first and a last name, or a name in a file whose cells are parted by spaces.
         if len(worded := [names for _, names in columns if _in_words(names)]) > 1:
             joined = [" ".join(filter(None, words)) for words in zip(*worded, strict=True)]
@@ -80,12 +79,25 @@ def label_readings(
     return readings, split
 
 
+def _sides(files: Sequence[str]) -> dict[str, bool]:
+    """The tables that list one side of a split, and whether that is the test side."""
+    stems = {file: PurePosixPath(file).stem for file in files}
+    sides = {file: side for file, stem in stems.items() if (side := part_in(stem)) is not None}
+    # Without a list for training, dev_team.csv is no list for testing.
+    return {f: side for f, side in sides.items() if False in sides.values() or is_test(stems[f])}
+
+
 def _names(cells: Sequence[str]) -> tuple[str | None, ...]:
     """Each in its first spelling, whatever the case."""
     first: dict[str, str] = {}
     spelt = {cell: name_in(cell) for cell in dict.fromkeys(cells)}
     spelt = {cell: name and first.setdefault(name.casefold(), name) for cell, name in spelt.items()}
     return tuple(map(spelt.get, cells))
+
+
+def odds_of(names: Sequence[str | None], among_others: bool) -> float:
+    """Numbers beside other columns may be ages, say, and so count a little less than folders."""
+    return ODDS + 0.05 if _in_words(names) else ODDS - 0.17 * among_others
 
 
 def _in_words(names: Sequence[str | None]) -> bool:

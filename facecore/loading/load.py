@@ -18,7 +18,7 @@ from facecore.limits import MEGABYTE
 from facecore.loading import array_files, tables
 from facecore.loading.array_sets import array_set
 from facecore.loading.labels import Table, label_readings
-from facecore.loading.naming import clean_name, held_out, natural_key, stem_of
+from facecore.loading.naming import clean_name, held_out, is_exported, natural_key, stem_of
 from facecore.loading.path_readings import path_readings
 from facecore.loading.photo_set import NO_FACE as NO_FACE
 from facecore.loading.photo_set import FoundPhoto, PhotoSet, nothing_usable
@@ -192,8 +192,10 @@ def _read(
         raise nothing_usable(skipped)
     paths = [path for path, *_ in found]
     labels, tested = label_readings(_tables(data, skipped), paths, skipped)
-    readings = [*labels, *path_readings(paths, exported=all(saved for *_, saved in found))]
-    tested = tested or held_out(paths)
+    exported = all(saved and is_exported(path) for path, _, saved in found)
+    readings = [*labels, *path_readings(paths, exported)]
+    # There, the innermost folder is a person, even one called Probe.
+    tested = tested or held_out([x.rpartition("/")[0] for x in paths] if exported else paths)
     photos = [FoundPhoto(*photo[:2], test) for photo, test in zip(found, tested, strict=True)]
     mains = [photo.faces[0] for photo in photos if photo.faces]
     whole = bool(mains) and all(face.ready_made for face in mains)

@@ -8,6 +8,7 @@ from itertools import count, groupby
 from pathlib import Path
 
 LONGEST_NAME = 100
+NAMELESS_FOLDER = "photo"  # in an exported zip; a person of that name is escaped
 
 # Only these words mean anything: the parts of a split, and what any folder of photos is called.
 _TRAINING = r"train(ing)?|gallery|enrol+(ment)?|known"
@@ -15,7 +16,8 @@ _TESTING = r"test(ing)?|val(id(ation)?)?|dev|eval(uation)?|probes?|query|queries
 _ROLE = rf"(?:{_TRAINING}|(?P<test>{_TESTING}))"
 CONTENTS = r"(photo|image|img|pic|picture|face|file|crop|sample|set|dataset|frame)s?|data|people"
 _PART = rf"([ _-]?({CONTENTS}))*[ _-]?\d*"
-PLAIN = re.compile(rf"(my |new )?({CONTENTS}|folder|camera){_PART}|dcim|\d{{3}}[A-Z_]{{5}}", re.I)
+CAMERA_FOLDER = r"\d{3}[A-Z_]{5}"  # 100APPLE
+PLAIN = re.compile(rf"(my |new )?({CONTENTS}|folder|camera){_PART}|dcim|{CAMERA_FOLDER}", re.I)
 _EXTENSION = re.compile(
     r"(\.(jpe?g|jfif|jp2|png|hei[cf]|avif|webp|p[gpbn]m|gif|tiff?|bmp))+$", re.I
 )
@@ -82,15 +84,23 @@ def split_folders(paths: Sequence[str]) -> dict[tuple[str, ...], bool]:
     return {folder: test for folder, test in parts.items() if folder[:-1] in beside}
 
 
+def is_exported(path: str) -> bool:
+    """Whether it is named as in facecore's zips, like Ann/Ann_1.jpg."""
+    return bool(re.search(r"(?:^|/)([^/]+)/\1_\d+\.\w+$", path))
+
+
 def split_column(cells: Sequence[str | None]) -> list[bool] | None:
-    """For each cell, whether it says test, if the column holds nothing but the parts of a split."""
-    words = {cell: re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell) for cell in {*cells} if cell}
-    parts = {cell: {*map(is_test, own)} - {None} for cell, own in words.items()}
-    # Dev Rao and Val Lee are no split, but PublicTest beside Training is.
-    plain = None not in map(is_test, parts) or len({x for own in parts.values() for x in own}) > 1
-    if parts and plain and all(parts.values()):
-        return [True in parts.get(cell or "", ()) for cell in cells]
+    """For each cell, whether it says test, if the column holds just the two sides of a split."""
+    parts = {cell: part_in(cell) for cell in {*cells} if cell}
+    if {*parts.values()} == {False, True}:
+        return [bool(cell and parts[cell]) for cell in cells]
     return None
+
+
+def part_in(text: str) -> bool | None:
+    """As `is_test`, for a text such as PublicTest or test_labels.csv."""
+    parts = {*map(is_test, re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text))} - {None}
+    return parts.pop() if len(parts) == 1 else None
 
 
 def _twins(names: Iterable[str]) -> dict[str, bool]:

@@ -51,6 +51,18 @@ def write_files(folder: Path, files: Iterable[tuple[str, bytes]], stale: str = "
             path.unlink()
 
 
+def check_folder(output: Path, source: Path | None, read: Iterable[Path] = ()) -> None:
+    """Refuse a folder for new pictures within the set's folder, or one that holds its pictures."""
+    folders = {file.resolve().parent for file in read if file.suffix.lower() == ".png"}
+    if source and (
+        output.resolve().is_relative_to(source.resolve()) or output.resolve() in folders
+    ):
+        raise FacecoreError(
+            f"{output} lies among the photos that are read. New pictures would join them, "
+            "and could replace them. Give -o a folder beside the set."
+        )
+
+
 def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse to write over a file that is read, under whatever name or link."""
     if not output.exists():

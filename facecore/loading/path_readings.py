@@ -8,8 +8,10 @@ from urllib.parse import unquote
 
 from facecore.loading.naming import (
     ARCHIVE,
+    CAMERA_FOLDER,
     CONTENTS,
     LONGEST_NAME,
+    NAMELESS_FOLDER,
     PLAIN,
     STRANGERS,
     clean_name,
@@ -48,7 +50,7 @@ class _Guess(NamedTuple):
 
 
 def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Reading]:
-    """`exported`: facecore wrote the files, so their folders are beyond doubt."""
+    """`exported`: facecore wrote the files, so any folder's name is a person's."""
     whole = [_COPY.sub("", stem_of(path)[-2 * LONGEST_NAME :]).strip() for path in paths]
     folders = [path.rpartition("/")[0] for path in paths]
     counters = {stem for stem, count in Counter(whole).items() if count == 1 and stem.isdecimal()}
@@ -61,7 +63,7 @@ def path_readings(paths: Sequence[str], exported: bool = False) -> Iterator[Read
         f for f in {*folders} if not exported and any(map(STRANGERS.fullmatch, f.split("/")))
     }
     cased = len({*map(str.casefold, folders)}) < len({*folders})  # ann/ and Ann/ hold two people
-    by_folder = [*_by_folder(paths, usual, exported)]
+    by_folder = [_as_exported(folders)] if exported else [*_by_folder(paths, usual)]
     by_part = _by_part(stems) if any(stems) else _last_resorts(_by_part(whole), whole)
     for guess in *by_folder, *_by_file(paths, stems, usual), *by_part:
         first: dict[str, str] = {}
@@ -78,19 +80,27 @@ def _usual_name(stem: str) -> str:
     return next((match[1] for rule in _USUAL_NAMES if (match := rule.fullmatch(stem))), stem)
 
 
-def _last_resorts(guesses: Iterable[_Guess], texts: Sequence[str]) -> Iterator[_Guess]:
-    """What looks like a camera's name may be a person's, as in face1_2.jpg, if each one recurs."""
-    dated = any(re.search(_DATE, text) for text in texts)
+def _last_resorts(guesses: Iterable[_Guess], photos: Sequence[str]) -> Iterator[_Guess]:
+    """What looks like a camera's name may be a person's, as in face1_2.jpg, if each one recurs.
+
+    A photo and its copies have one text in `photos`.
+    """
+    by_camera = any(re.search(rf"{_DATE}|{CAMERA_FOLDER}", photo) for photo in photos)
     for guess in guesses:
-        counts = Counter(guess.names)
+        counts = Counter(name for name, _ in {*zip(guess.names, photos, strict=True)})
         if len(counts) > 1 and min(counts.values()) > 1 and "" not in counts:
             numbered = [any(map(str.isdecimal, name)) for name in counts]
             # One day's photos, or one camera's, often show one person, and yet that is no name.
-            doubtful = dated if any(numbered) else any(map(_CAMERA.fullmatch, counts))
-            yield guess._replace(odds=ONLY_OFFERED if doubtful else -0.1)
+            doubtful = by_camera if any(numbered) else any(map(_CAMERA.fullmatch, counts))
+            yield guess._replace(odds=ONLY_OFFERED if doubtful else -0.2)
 
 
-def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterator[_Guess]:
+def _as_exported(folders: Sequence[str]) -> _Guess:
+    names = [folder.rpartition("/")[2] for folder in folders]
+    return _Guess("folder", "the folders", [x * (x != NAMELESS_FOLDER) for x in names], 9, 9)
+
+
+def _by_folder(paths: Sequence[str], usual: list[str]) -> Iterator[_Guess]:
     parts = split_folders(paths)
     chains = [_telling(tuple(path.split("/")[:-1]), parts) for path in paths]
     if any(chains):
@@ -99,7 +109,7 @@ def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterat
         # As in Ann/Ann_1.jpg, and in Ann/beach1.jpg.
         echoed = all(stem_of(path).rstrip("0123456789") == f"{owner}_" for owner, path in inside)
         proper = max(owners).istitle() and all(name.isalpha() and name.islower() for name in usual)
-        sure = echoed * (9 if exported else 0.5)
+        sure = 0.5 * echoed
         known = {*owners} - {""}  # a photo outside every folder goes by its file's name
         outside = {name for owner, name in zip(owners, usual, strict=True) if not owner}
         counted = {name for name in outside if name.isdecimal() and outside - known}
@@ -116,7 +126,7 @@ def _by_folder(paths: Sequence[str], usual: list[str], exported: bool) -> Iterat
     else:
         nearest = [tuple(path.split("/")[:-1]) for path in paths]
         names = ["" if not chain or chain in parts else chain[-1] for chain in nearest]
-        yield from _last_resorts([_Guess("folder", "the folders", names, 0, 0)], names)
+        yield from _last_resorts([_Guess("folder", "the folders", names, 0, 0)], paths)
     for level in range(1, max(map(len, chains), default=0) + 1):
         names = [chain[level - 1] if len(chain) >= level else "" for chain in chains]
         odds = 0.8 - _recurring(chains, names)

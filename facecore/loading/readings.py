@@ -80,7 +80,11 @@ def ranked(readings: Sequence[Reading], faces: Sequence[Face | None]) -> tuple[l
     families = [[*alike.values()][index] for index in order]
     listed = [same[0] for same in families] + [other for same in families for other in same[1:]]
     first: dict[tuple[str | None, ...], Reading] = {}
-    return [r for r in listed if first.setdefault(r.names, r) is r], close
+    taken, *others = (r for r in listed if first.setdefault(r.names, r) is r)
+    # No face can tell which of two columns that group the photos alike holds their names.
+    twins = [r for r in others if r in families[0] and (r.kind, r.odds) == ("labels", taken.odds)]
+    twins = [] if close else twins[:1]
+    return [taken, *twins, *(r for r in others if r not in twins)], close or bool(twins)
 
 
 def _groups(names: Sequence[str | None]) -> Indices:

@@ -112,7 +112,7 @@ def test_eigenfaces_and_reconstruct(folder, faces, tmp_path):
         ("identify new.png new.png", "model"),
         ("reconstruct blank.png -o out.png", "No face"),
         ("reconstruct new.png -o out.txt", "Try out.png"),
-        ("eigenfaces people -o new.png", "Check the path"),
+        ("eigenfaces people -o new.png", "is a file"),
     ],
 )
 def test_bad_input_gets_its_cause(folder, monkeypatch, line, cause):

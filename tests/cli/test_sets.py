@@ -108,9 +108,15 @@ def test_no_command_overwrites_what_it_reads(tmp_path, monkeypatch):
         "train list/a.csv -o people/A/0.png",
         "reconstruct me.png -o me.png",
         "reconstruct me.png --dataset people -o people/B/10.png",
-        "eigenfaces people -o people",
     ):
         assert "would be lost" in run(*line.split(), status=1).stderr
+    for line in (
+        "eigenfaces people -o people",
+        "eigenfaces list/a.csv -o people/A",
+        "report people -o people/report",
+        "group people -o people/sorted",
+    ):
+        assert "beside the set" in run(*line.split(), status=1).stderr
     assert all((tmp_path / name).read_bytes() == content for name, content in files.items())
 
 
@@ -151,3 +157,8 @@ def test_a_name_outside_the_code_page_is_escaped(tmp_path):
 
 def test_labels_for_a_test_set_need_that_set(tmp_path):
     assert "Give that too" in run("evaluate", "--test-labels", tmp_path, status=2).stderr
+
+
+def test_an_array_file_has_no_photos_to_copy(faces, tmp_path):
+    np.save(tmp_path / "a.npy", faces.images[:10])
+    assert "has none" in run("group", tmp_path / "a.npy", "-o", tmp_path / "out", status=2).stderr

@@ -100,3 +100,30 @@ def test_the_library_states_a_close_reading(tmp_path):
     write({f"{'AB'[n % 2]}/x{n}y.png": crop_file(10 * n) for n in range(8)}, tmp_path)
     assert "Nearly as likely" in load_dataset(tmp_path).reading
     assert "Nearly as likely" not in load_dataset(tmp_path, read_as="folder").reading
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": b"1,A,Dev\n2,A,Dev\n3,B,\n4,B,"},
+        {"a.csv": b"1,A,a test photo\n2,A,\n3,B,\n4,B,"},
+        {"dev_team.csv": b"1,A\n2,A", "sales_team.csv": b"3,B\n4,B"},
+    ],
+)
+def test_a_split_needs_a_training_side(tmp_path, files):
+    assert not load_dataset(write(PHOTOS | files, tmp_path)).held_out.any()
+
+
+def test_an_age_is_no_name_and_a_city_is_asked_about(tmp_path):
+    people = [("Ann", 20, "Rome"), ("Bo", 31, "Oslo"), ("Cy", 45, "Lima")]
+    photos = {f"{people[i // 10][0]}/{i}.png": i for i in (0, 1, 2, 10, 11, 12, 20, 21, 22)}
+    write({file: crop_file(i) for file, i in photos.items()}, tmp_path)
+
+    def read(row):
+        rows = (file + row.format(*people[i // 10]) for file, i in photos.items())
+        return read_path(write({"about.csv": "\n".join(rows).encode()}, tmp_path))
+
+    assert [*read(",{1},92").dataset().people] == ["Ann", "Bo", "Cy"]
+    found = read(",{2},{0}")
+    assert found.close
+    assert [reading.names[0] for reading in found.readings[:2]] == ["Rome", "Ann"]

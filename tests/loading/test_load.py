@@ -263,3 +263,15 @@ def test_hard_links_in_a_tar_load_and_symbolic_ones_are_listed(tmp_path):
     (tmp_path / "Ann/3.png").symlink_to("nowhere")
     faces = load_dataset(shutil.make_archive(tmp_path / "set", "tar", tmp_path, "Ann"))
     assert (faces.people, [entry.file for entry in faces.skipped]) == ({"Ann": 2}, ["Ann/3.png"])
+
+
+@pytest.mark.parametrize("name", ["face1", "Photo 1", "IMG_0001", "Probe", "Unknown"])
+def test_the_first_releases_zip_keeps_names_that_it_did_not_escape(faces, name):
+    people = ["Ann", "Ann", "Known", name, name]
+    files = {
+        f"{person}/{person}_{n}.png": faces.faces[10 * people.index(person) + n].file_bytes()
+        for n, person in enumerate(people)
+    }
+    loaded = read_files([("people.zip", io.BytesIO(zipped(files)))]).dataset()
+    assert loaded.people == {"Ann": 2, "Known": 1, name: 2}
+    assert not loaded.held_out.any()

@@ -157,9 +157,13 @@ def test_equal_folder_names_in_two_groups_can_be_two_people(either_likeness):
 
 
 @pytest.mark.parametrize(
-    "path", ["IMG_2024010{p}_12{n}0.jpg", "{camera}_{p}{n}.jpg", "10{half}APPLE/IMG_{p}{n}.jpg"]
+    "path",
+    [
+        *("IMG_2024010{p}_12{n}0.jpg", "{camera}_{p}{n}.jpg", "10{p}APPLE/IMG_{p}{n}.jpg"),
+        *("photos{half}/IMG_{p}{n}.jpg", "IMG_10{p}{half} ({n}).jpg"),
+    ],
 )
-def test_days_cameras_and_their_folders_are_not_people(path, either_likeness):
+def test_days_cameras_batches_and_copies_are_not_people(path, either_likeness):
     facts = [(p, n) for p in (1, 2) for n in range(6)]
     paths = [path.format(p=p, n=n, camera=("IMG", "DSC")[p - 1], half=n // 3) for p, n in facts]
     assert found_in(paths, [p for p, _ in facts]).readings[0].key == "none"
