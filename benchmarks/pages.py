@@ -56,7 +56,7 @@ def slider(label: str) -> Control:
     def move(page: Page, step: int) -> None:
         widget = page.get_by_test_id("stSlider").filter(has_text=label).first
         box = widget.bounding_box()
-        share = (0.05, 0.95, 0.15, 0.85, 0.35)[step]
+        share = (0.11, 0.95, 0.25)[step]  # each clear of the knob, where a click does nothing
         thumb = widget.get_by_role("slider").locator("../..").bounding_box()
         page.mouse.click(box["x"] + box["width"] * share, thumb["y"] + thumb["height"] / 2)
 
