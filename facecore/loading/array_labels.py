@@ -84,6 +84,32 @@ def columns_for(
     return [(other, names) for other in same_part if (names := _one_each(other.array, count))]
 
 
+def tested_in(variables: Sequence[Variable], layout: Layout, part: Variable) -> list[bool]:
+    """For each face of the part, whether the set keeps it for testing."""
+    count = len(layout.rows(part.array))
+    splits = (_split(*pair, part) for pair in columns_for(variables, layout, part))
+    return (
+        next(filter(None, splits), None) or _listed(variables, count) or [bool(part.test)] * count
+    )
+
+
+def _split(column: Variable, cells: Names, part: Variable) -> list[bool] | None:
+    """Beside X_train, the 0 and 1 in y_train are two people, and not a no and a yes."""
+    heading = column.array[0] if column.array.shape == (len(cells) + 1,) else column.name
+    return split_column(cells, str(heading) if part.test is None else "")
+
+
+def _listed(variables: Sequence[Variable], count: int) -> list[bool] | None:
+    """The split in arrays such as trainIdx and testIdx, which together number each face once."""
+    lists = [v for v in variables if v.test is not None and v.array.dtype.kind in "uif"]
+    lists = [v for v in lists if v.array.ndim == 1 and len(v.array) < count]
+    numbers = np.concatenate([[], *(v.array for v in lists)])
+    if not any(np.array_equal(np.sort(numbers), np.arange(count) + first) for first in (0, 1)):
+        return None
+    sides = np.repeat([bool(v.test) for v in lists], [len(v.array) for v in lists])
+    return list(sides[numbers.argsort()].tolist())
+
+
 def _labels(
     variables: Sequence[Variable], layout: Layout, part: Variable
 ) -> Iterator[tuple[str, Names]]:
@@ -91,7 +117,7 @@ def _labels(
     if layout.label:
         column = rows[:, 0 if layout.label == "first" else -1]
         yield f"each face's {layout.label} value", _names(column)
-    columns = [pair for pair in columns_for(variables, layout, part) if not split_column(pair[1])]
+    columns = [pair for pair in columns_for(variables, layout, part) if not _split(*pair, part)]
     for other, names in columns:
         yield str(other), _spelt_out(names, variables)
     for (index, numbers), (other, names) in permutations(columns[:MOST_READINGS], 2):

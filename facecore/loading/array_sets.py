@@ -12,10 +12,9 @@ from facecore.data.face import BYTE_SPAN, Face
 from facecore.errors import FacecoreError
 from facecore.limits import LIMITS
 from facecore.loading.array_files import arrays_in
-from facecore.loading.array_labels import Variable, columns_for, label_readings
+from facecore.loading.array_labels import Variable, columns_for, label_readings, tested_in
 from facecore.loading.array_layouts import MOST_ROUGHNESS, Layout, layouts
 from facecore.loading.array_tables import FEWEST_PIXELS
-from facecore.loading.naming import split_column
 from facecore.loading.photo_set import FoundPhoto, PhotoSet
 from facecore.loading.readings import Reading
 
@@ -91,9 +90,8 @@ class _Arrays(NamedTuple):
         check_shape(images.shape[1:3], len(images))
         values, span = _with_span(images)
         faces, photos = (Face.of_crop(image, span) for image in values), []
-        for part, own in zip(parts, rows, strict=True):
-            splits = (split_column(names) for _, names in columns_for(self.variables, layout, part))
-            name, tested = str(part), next(filter(None, splits), [bool(part.test)] * len(own))
+        for part in parts:
+            name, tested = str(part), tested_in(self.variables, layout, part)
             photos += [
                 FoundPhoto(f"{name}/{n}", (next(faces),), x) for n, x in enumerate(tested, 1)
             ]

@@ -94,10 +94,14 @@ def _pixels_and_labels(sheet: _Sheet) -> Arrays:
     kept = [column for column in range(width) if column not in sides and column not in counters]
     return {
         "": block[:, kept],
-        **{f"column {c + 1}": cells for c, cells in sides.items() if c not in counters},
+        **{_title(c, headings): cells for c, cells in sides.items() if c not in counters},
         **{f"other {name or 'column'}": cells for name, cells in _texts(sheet.beside).items()},
         **{f"row {n}": np.array(row)[kept] for n, row in wordy.items()},
     }
+
+
+def _title(column: int, headings: Row) -> str:
+    return f"column {column + 1} {''.join(headings[column : column + 1])[:40]}".strip()
 
 
 def _label_columns(content: bytes) -> Arrays:

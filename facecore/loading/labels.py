@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 from pathlib import PurePosixPath
 
 from facecore.data.dataset import Skipped
-from facecore.loading.naming import clean_name, is_test, part_in, split_column, stem_of
+from facecore.loading.naming import FLAGS, clean_name, is_test, part_in, split_column, stem_of
 from facecore.loading.readings import Reading
 
 MOST_COLUMNS = 50
+MOST_PEOPLE = 500  # with a column each
 ODDS = 0.95  # a little above those of folders
 # In capitals or in small letters alone where they are also names, as Na and Nan are.
 _MISSING = re.compile(r"NA|na|NaN|NAN|nan|(?i:#?n/a|null|none|unknown)|[-?]?")
@@ -54,16 +56,12 @@ def label_readings(
     readings: list[Reading] = []
     split: list[bool] = []
     for files, header, listed, tested in merged:
-        width = min(max(map(len, listed.values())), MOST_COLUMNS)
-        rows = [[*listed.get(photo, ()), *[""] * width] for photo in range(len(paths))]
         columns = []
-        for column in range(width):
-            cells = [row[column] for row in rows]
-            if in_test := split_column(cells):
+        for heading, cells in _columns(header, [listed.get(n, []) for n in range(len(paths))]):
+            if in_test := split_column(cells, heading):
                 tested |= {photo for photo, test in enumerate(in_test) if test}
-            elif any(cells):
-                heading = clean_name(header[column]) if column < len(header) else ""
-                columns.append((f"the column {heading or column + 1} of ", _names(cells)))
+            else:
+                columns.append((f"the column {heading} of ", _names(cells)))
         if tested and not split:
             split = [photo in tested for photo in range(len(paths))]
         several = len(columns) > 1
@@ -77,6 +75,25 @@ def label_readings(
             odds = odds if len({*names} - {None}) > 1 else ODDS / 2
             readings.append(Reading(key, "labels", where + " and ".join(files[:3]), names, odds))
     return readings, split
+
+
+def _columns(header: list[str], rows: list[list[str]]) -> list[tuple[str, list[str]]]:
+    """Those that hold something. A column of yes and no for each person makes one of names."""
+    turned = islice(zip_longest(header, *rows, fillvalue=""), MOST_PEOPLE)
+    columns = [
+        (clean_name(heading) or str(number), cells)
+        for number, (heading, *cells) in enumerate(turned, 1)
+        if any(cells)
+    ]
+    flagged = [pair for pair in columns if all(x.lower() in FLAGS for x in {*pair[1]} if x)]
+    ticked = [
+        [heading for heading, cells in flagged if FLAGS.get(cells[photo].lower())]
+        for photo in range(len(rows))
+    ]
+    if header and len(flagged) > 1 and max(map(len, ticked)) == 1:
+        others = [pair for pair in columns if pair not in flagged]
+        columns = [("headings", [*map("".join, ticked)]), *others]
+    return columns[:MOST_COLUMNS]
 
 
 def _sides(files: Sequence[str]) -> dict[str, bool]:

@@ -25,6 +25,7 @@ ARCHIVE = re.compile(r"\.(zip|tgz|tbz2?|txz|tar(\.(gz|bz2|xz))?)$", re.I)
 _UNSAFE = re.compile(r"""[%/\\:*?"<>|.]|^[=+@~$_-]""")
 # "unknown" is the answer for a stranger, so a folder of that name holds strangers.
 STRANGERS = re.compile(rf"unknown{_PART}", re.I)
+FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows has no such folders
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -89,9 +90,14 @@ def is_exported(path: str) -> bool:
     return bool(re.search(r"(?:^|/)([^/]+)/\1_\d+\.\w+$", path))
 
 
-def split_column(cells: Sequence[str | None]) -> list[bool] | None:
-    """For each cell, whether it says test, if the column holds just the two sides of a split."""
+def split_column(cells: Sequence[str | None], heading: str = "") -> list[bool] | None:
+    """For each cell, whether it says test, if the column holds just the two sides of a split.
+
+    Under a heading such as is_train, the cells may say yes and no.
+    """
     parts = {cell: part_in(cell) for cell in {*cells} if cell}
+    if (side := part_in(heading)) is not None and all(cell.lower() in FLAGS for cell in parts):
+        parts = {cell: FLAGS[cell.lower()] == side for cell in parts}
     if {*parts.values()} == {False, True}:
         return [bool(cell and parts[cell]) for cell in cells]
     return None

@@ -306,3 +306,44 @@ def test_a_cell_for_each_person(tmp_path):
 def test_an_alpha_channel_is_left_out(tmp_path):
     opaque = np.pad(RGB, [(0, 0)] * 3 + [(0, 1)], constant_values=255)
     assert_is_the_set(load_dataset(saved(tmp_path, "npz", x=opaque, y=LABELS), colour=True), RGB)
+
+
+TESTED = np.arange(60) % 10 >= 7
+
+
+@pytest.mark.parametrize(
+    "split",
+    [
+        {"isTest": TESTED.astype(float)},
+        {"train_mask": ~TESTED},
+        {"trainIdx": np.flatnonzero(~TESTED)[::-1] + 1.0, "testIdx": np.flatnonzero(TESTED) + 1.0},
+        {"train": np.flatnonzero(~TESTED), "val": np.flatnonzero(TESTED)},
+    ],
+)
+@pytest.mark.parametrize("kind", ["mat", "npz"])
+def test_a_mask_or_lists_of_indices_are_a_split(tmp_path, kind, split):
+    faces = load_dataset(saved(tmp_path, kind, **split, fea=BY_COLUMNS, gnd=LABELS))
+    assert_is_the_set(faces)
+    assert_array_equal(faces.held_out, TESTED)
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_column_of_yes_and_no_in_a_table_is_a_split(tmp_path, apart):
+    about = pd.DataFrame({"who": LABELS, "is_train": ~TESTED})
+    pixels = pd.DataFrame(BY_ROWS).add_prefix("pixel")
+    (pixels if apart else pixels.join(about)).to_csv(tmp_path / "faces.csv", index=False)
+    if apart:
+        about.to_csv(tmp_path / "faces_labels.csv", index=False)
+    faces = load_dataset(tmp_path / "faces.csv")
+    assert_is_the_set(faces)
+    assert_array_equal(faces.held_out, TESTED)
+
+
+def test_the_labels_of_two_people_are_no_mask(tmp_path):
+    images, labels, tested = IMAGES[:20], LABELS[:20] - 1, TESTED[:20]
+    parts = {"X_train": images[~tested], "y_train": labels[~tested]}
+    faces = load_dataset(
+        saved(tmp_path, "npz", **parts, X_test=images[tested], y_test=labels[tested])
+    )
+    assert faces.people == {"0": 10, "1": 10}
+    assert faces.held_out.tolist() == [False] * 14 + [True] * 6

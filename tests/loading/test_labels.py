@@ -46,6 +46,9 @@ def test_a_list_stands_for_its_photos_and_reports_missing_ones(tmp_path):
     [
         {"a.csv": b"1,A,train\n2,A,test\n3,B,train\n4,NA,train"},
         {"train.txt": b"001.png A\n003.png B", "test.txt": b"002.png A"},
+        {"a.csv": b"file,who,is_train\n1,A,1\n2,A,0\n3,B,1"},
+        {"a.csv": b"file,who,train,test\n1,A,TRUE,FALSE\n2,A,FALSE,TRUE\n3,B,TRUE,FALSE"},
+        {"a.csv": b"filename, A, B, part\n1, 1, 0, train\n2, 1, 0, test\n3, 0, 1, train\n4, 0, 0,"},
     ],
 )
 def test_a_split_and_missing_names(tmp_path, files):
