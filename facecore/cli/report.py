@@ -1,6 +1,7 @@
 """`facecore report`: every figure of the dashboard, as files."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def report(
 ) -> None:
     """Write index.html, with its pictures as PNG and its numbers as CSV."""
     from facecore.explain import TAUGHT, wording
-    from facecore.explain.report import Report
+    from facecore.explain.report import Report, files_of
     from facecore.loading.outputs import check_output, write_files
     from facecore.methods import Settings, usable_methods
 
@@ -40,8 +41,10 @@ def report(
     name = dataset.resolve().name if dataset else "AT&T faces"
     with progress_bar("Writing the report") as progress:
         files = Report(name, faces, plan, settings, methods).files(progress)
-    for file in files:
+    page = output / "index.html"
+    earlier = files_of(page.read_bytes()) if page.is_file() else []
+    for file in *files, *earlier:
         check_output(output / file, [dataset, source.labels])
-    write_files(output, files.items())
+    write_files(output, files.items(), stale="|".join(map(re.escape, earlier)))
     done = {"folder": str(output), "files": list(files)}
-    say(json.dumps(done) if as_json else f"Saved the report. Open {output / 'index.html'}.")
+    say(json.dumps(done) if as_json else f"Saved the report. Open {page}.")

@@ -1,6 +1,7 @@
 """Every figure for one data set and its settings, as one page that needs no network."""
 
 import base64
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -252,15 +253,21 @@ def _figure(chart: Chart, about: str) -> Figure:
     return Figure(chart.name, chart.alt, chart_file(chart, about, "png"), chart.csv(about))
 
 
+def files_of(page: bytes) -> list[str]:
+    """The names of the pictures and tables that were written beside this index.html."""
+    return [name.decode() for name in re.findall(rb' data-file="(\w+\.(?:png|csv))"', page)]
+
+
 def _html(part: str | Figure) -> str:
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
     picture = link = ""
     if part.png:
-        picture = f'<img src="{_uri("image/png", part.png)}" alt="{escape(part.alt)}"><br>'
+        source, alt = _uri("image/png", part.png), escape(part.alt)
+        picture = f'<img data-file="{part.name}.png" src="{source}" alt="{alt}"><br>'
     if part.csv:
-        name = f"{part.name}.csv"
-        link = f'<a download="{name}" href="{_uri("text/csv", part.csv)}">{name}</a>'
+        name, source = f"{part.name}.csv", _uri("text/csv", part.csv)
+        link = f'<a data-file="{name}" download="{name}" href="{source}">{name}</a>'
     return f"<figure>{picture}{link}</figure>"
 
 

@@ -115,6 +115,19 @@ def test_the_report_holds_the_commands_figures_and_needs_no_network(small, tmp_p
         assert sheet.width > 600
 
 
+def test_a_report_leaves_nothing_of_an_earlier_one_and_keeps_other_files(small, tmp_path):
+    def report(count):
+        np.savez(tmp_path / "set.npz", images=small.images[:count], labels=small.labels[:count])
+        line = ["report", str(tmp_path / "set.npz"), "-o", str(tmp_path / "out"), "--json"]
+        return {*json.loads(CliRunner().invoke(main, line).stdout)["files"]}
+
+    of_two_people = report(20)
+    (tmp_path / "out/mine.png").touch()
+    of_one = report(10)
+    assert {"confusion.png", "confusion.csv"} <= of_two_people - of_one
+    assert {path.name for path in (tmp_path / "out").iterdir()} == of_one | {"mine.png"}
+
+
 def test_a_report_on_one_person_says_what_it_leaves_out(small):
     alone = Dataset(small.images[:4], ["<Bo>"] * 4)
     page = Report("<x>", alone, SplitPlan(), EIGENFACES, ["eigenfaces"]).files()["index.html"]
