@@ -118,6 +118,21 @@ def test_a_shared_server_asks_once_and_obeys(shared, visitor):
         shows(tab, "3 people, 3 photos, kept in this browser")
 
 
+def test_the_tabs_of_one_album_move_onto_the_device_together(server, visitor):
+    first = visitor(f"{server.url}/people")
+    add(first, "Ann", 0)
+    add(first, "Bo", 10)
+    second = new_tab(first)
+    second.get_by_role("button", name="Keep for this tab alone").click()
+    shows(first, "kept until this tab closes")
+    add(new_tab(first), "Cy", 20)
+    second.get_by_role("button", name="Keep on this device").click()
+    for page in (second, first):
+        shows(page, "3 people, 3 photos, kept in this browser")
+    second.get_by_role("button", name="Remove", exact=True).last.click()
+    shows(first, "2 people, 2 photos")
+
+
 def test_duplicated_tabs_keep_each_others_edits_over_plain_http(shared, visitor):
     first = visitor(shared)
     add(first, "Ann", 0, 1)

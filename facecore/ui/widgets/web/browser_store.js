@@ -82,6 +82,9 @@ async function exchange(order, vaults, records, old) {
   }
   const [row, key] = vaultFor(order, rows);
   if (!row) return reply;
+  // The other tabs of a vault follow it onto the device, or each would later bring its old copy.
+  const left = order.move && rows.find(({ id }) => id === order.vault && id !== row.id);
+  if (left) vaults.put({ ...left, place: "device" });
 
   const [known, last] = [row.id === order.vault && key === order.key, row.turn];
   if (known) {
