@@ -49,7 +49,11 @@ def groups(visitor: Visitor) -> Slots:
             label = f"Leave out the {len(once):,} seen only once"
             action(label, f"private once {album.revision}", partial(album.remove, once))
     grid = st.grid(min_column_width=CARD_WIDTH)
-    for group in list(found)[controls.paged(len(found), CARDS_A_PAGE, "private groups")]:
+    shown = list(found)[controls.paged(len(found), CARDS_A_PAGE, "private groups")]
+    for group in _in_their_places(shown):
+        if group not in shown:
+            grid.empty()
+            continue
         with grid.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 name_field(
@@ -143,6 +147,16 @@ def bar(visitor: Visitor) -> None:
             action("Make them a group", f"{key} group", partial(edit, album.regroup))
             action("Remove them", f"{key} remove", partial(edit, album.remove))
             action("Deselect", f"{key} deselect", visitor.deselect, type="tertiary")
+
+
+def _in_their_places(groups: list[str]) -> list[str]:
+    """With those that have gone. A card that moved would lose the name being typed in it."""
+    earlier = st.session_state.get("private places", [])
+    staying = [group for group in earlier if group in groups]
+    in_order = staying and staying == groups[: len(staying)]
+    places = earlier + groups[len(staying) :] if in_order else groups
+    st.session_state["private places"] = places
+    return places
 
 
 def _card(visitor: Visitor, name: str, ids: list[str]) -> None:

@@ -52,8 +52,11 @@ function open() {
   listen("change", uploader, door.hold);
   // By the time that the picker closes, its input may have left the page.
   listen("click", uploader, ({ target }) => (door.asked = target).addEventListener("change", door.hold));
-  listen("input", "[class*=st-key-private-name-] input", ({ target }) => {
-    door.typed = { key: keyOf(target), text: target.value };
+  const names = "[class*=st-key-private-name-] input";
+  listen("input", names, ({ target }) => (door.typed = { key: keyOf(target), text: target.value }));
+  listen("keydown", names, ({ key, isComposing, target }) => {
+    const fields = [...document.querySelectorAll(names)];
+    if (key === "Enter" && !isComposing) fields[fields.indexOf(target) + 1]?.focus();
   });
   // Streamlit names a file by this path, which the files of a dropped folder lack.
   const { get } = Object.getOwnPropertyDescriptor(File.prototype, "webkitRelativePath");
