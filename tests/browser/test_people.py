@@ -112,6 +112,22 @@ def test_a_pile_becomes_five_people_who_are_there_after_the_browser_closes(
     assert Recognizer.load(tmp_path / "model.npz").identify(people[3][8])[0].name == "Person 3"
 
 
+def test_groups_are_named_one_after_another_from_the_keyboard(server, visitor, photos):
+    page = visitor(f"{server.url}/people")
+    upload(page, [as_file(f"IMG_{n}.jpg", photos(n, 1)[0]) for n in (1, 2, 3, 4)])
+    first = page.get_by_role("textbox", name="Name", exact=True).first
+    left = first.bounding_box()["x"]
+    first.click()
+    names = ["Ann Lee", "Bobby Brown", "Cy Young"]
+    page.keyboard.type("".join(f"{name}\n" for name in names), delay=100)
+    expect(page.get_by_text("3 people, 3 photos")).to_be_visible()
+    for name in names:
+        expect(page.get_by_text(name, exact=True)).to_be_visible()
+    settle(page)
+    expect(first).to_be_focused()
+    assert first.bounding_box()["x"] == left
+
+
 def test_a_folder_can_be_edited_undone_and_downloaded(server, visitor, photos, tmp_path):
     for person, name in NAMES.items():
         (tmp_path / name).mkdir()
@@ -126,7 +142,7 @@ def test_a_folder_can_be_edited_undone_and_downloaded(server, visitor, photos, t
     expect(page.get_by_text("The photos show 3 people")).to_be_visible()
     choose(page, "Read them as", "No names")
     expect(page.get_by_text("9 faces without a name")).to_be_visible()
-    press(page, "Undo the addition")
+    press(page, "Undo the new reading")
     expect(page.get_by_text("The photos show 3 people")).to_be_visible()
 
     select(page, "Ana María/01.jpg", "Bo/01.jpg")

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 from facecore import Recognizer
+from facecore.data.bundled import bundled
+from facecore.data.face import Face
 from facecore.loading.load import read_files
 from tests.samples import crop_file, encoded, scene, zipped
 from tests.ui.test_app import opened, shown, words
@@ -48,10 +50,31 @@ def test_a_second_set_asks_whether_it_joins_or_replaces(app):
     assert counts(app) == {"s1": 3, "s2": 3}
     press(app, "Replace")
     assert counts(app) == {"s3": 3, "s4": 3}
+    press(app, "Undo the replacement")
+    press(app, "Join")
+    assert counts(app) == {"s1": 3, "s2": 3, "s3": 3, "s4": 3}
     press(app, "Undo the addition")
     drop(app, {"b.zip": a_set(2, 3, photos=4)})
     press(app, "Join")
     assert counts(app) == {"s1": 3, "s2": 4, "s3": 4}
+
+
+def test_an_upload_that_is_passed_over_is_not_dropped_in_silence(app):
+    drop(app, {"a.zip": a_set(1, 2)})
+    drop(app, {"b.zip": a_set(3, 4)})
+    assert "was not added" not in words(app)
+    drop(app, {"IMG_1.png": crop_file(90)})
+    assert "was not added" in words(app)
+
+
+def test_identify_offers_to_undo_only_what_touched_its_face(app):
+    drop(app, {"a.zip": a_set(1, 2)})
+    drop(app, {"IMG_1.png": crop_file(90)})
+    drop(shown(app, "identify"), {"again.png": crop_file(10)})
+    assert "It is one of the photos of s1" in words(app)
+    assert not [button for button in app.main.button if "Undo" in button.label]
+    app.main.text_input[0].input("Cy").run()
+    assert [x.label for x in app.main.button if "Undo" in x.label] == ["Undo the naming"]
 
 
 @pytest.mark.parametrize(("way", "people"), [(0, {"beach": 1, "party": 1}), (1, {})])
@@ -82,9 +105,23 @@ def test_another_reading_keeps_the_names_that_the_visitor_gave(app):
     for reading, others in [("none", {}), ("one", {}), (first, {"s2": 3})]:
         read_as(app, reading)
         assert (counts(app), len(visitor.people)) == ({"Ann": 3} | others, 6)
-    press(app, "Undo the addition")
+    press(app, "Undo the new reading")
     read_as(app, "none")
     assert counts(app) == {"Ann": 3}
+
+
+def test_another_reading_keeps_what_was_framed_and_leaves_out_what_was_removed(app):
+    files = {f"s{p}/{n}.png": crop_file(10 * p + n) for p in (1, 2) for n in range(3)}
+    drop(app, {"a.zip": zipped(files | {"s1/dark.png": encoded(np.zeros((112, 92), np.uint8))})})
+    visitor, framed = app.session_state.visitor, Face.of_crop(bundled().images[15])
+    album, first = visitor.album, visitor.upload.found.readings[0].key
+    album.settle(*album.faceless(), framed)
+    album.remove(album.all_of("s2")[:1])
+    for reading in "none", "one", first:
+        read_as(app, reading)
+        assert (len(visitor.people), album.faceless()) == (6, {})
+        assert framed in visitor.people.faces
+    assert counts(app) == {"s1": 4, "s2": 2}
 
 
 def test_a_reading_of_one_face_a_photo_keeps_both_that_were_named(yunet, app):

@@ -7,7 +7,6 @@ import time
 from collections import deque
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -64,10 +63,15 @@ class Entry:
 Changes = Mapping[str, Entry | None]  # by id; None removes
 
 
-class Edit(NamedTuple):
+@dataclass
+class Edit:
     title: str  # our own words, never a name
     before: Changes
     after: Changes
+    undone: bool = False
+
+    def touches(self, face: Face) -> bool:
+        return _picture(face) in (_picture(e.face) for e in self.after.values() if e and e.face)
 
 
 class Album:
@@ -124,7 +128,9 @@ class Album:
                 self._dataset = self.revision, _as_dataset(self.entries.values(), self._dataset[1])
             return self._dataset[1]
 
-    def add(self, entries: Iterable[Entry], instead_of: Collection[str] = ()) -> list[str]:
+    def add(
+        self, entries: Iterable[Entry], instead_of: Collection[str] = (), title: str = ""
+    ) -> list[str]:
         """Add those that are not here yet, as one edit, and give their ids.
 
         A face that is here without a name gets the name that it now comes with.
@@ -150,7 +156,7 @@ class Album:
                 key = copies[filing] = f"{batch}{len(added):0{SERIAL_DIGITS}x}"
                 changes[key] = entry
                 added.append(key)
-            self._edit("the addition", changes)
+            self._edit(title or "the addition", changes)
             return added
 
     def learn(self, file: str, face: Face, person: str) -> None:
@@ -196,7 +202,8 @@ class Album:
         """Take back the last edit, except where another tab has changed a face since."""
         with self._lock:
             if self.edits:
-                _, before, after = self.edits.pop()
+                edit = self.edits.pop()
+                before, after, edit.undone = edit.before, edit.after, True
                 back = {key: before[key] for key in after if self.entries.get(key) == after[key]}
                 self._apply(back)
                 self.unsaved |= back.keys()

@@ -24,13 +24,23 @@ Spot = tuple[str, Box | None]  # a file, and where in it a face was found
 
 class Filing(NamedTuple):
     found: PhotoSet  # with the reading that was used
-    ids: list[str]
+    ids: dict[str, Spot]
     edit: Edit | None  # None if all was there already
     as_read: dict[str, str]  # the name that the reading gave to each id that it named
+    left_out: set[Spot]  # by hand, under earlier readings
+
+    def removed(self, album: Album) -> set[Spot]:
+        return self.left_out | {spot for key, spot in self.ids.items() if key not in album.entries}
 
     def named_by_hand(self, album: Album) -> list[Entry]:
-        entries = ((key, album.entries[key]) for key in self.ids if key in album.entries)
+        entries = self._entries(album).items()
         return [e for key, e in entries if e.person and e.person != self.as_read.get(key)]
+
+    def faces_by_file(self, album: Album) -> dict[str, Face | None]:
+        return {entry.file: entry.face for entry in self._entries(album).values()}
+
+    def _entries(self, album: Album) -> dict[str, Entry]:
+        return {key: album.entries[key] for key in self.ids if key in album.entries}
 
 
 @dataclass(eq=False)
@@ -80,10 +90,10 @@ class Upload:
     def read_as(self, found: PhotoSet, key: str) -> None:
         self.found, self.answered = found.read_as(key), True
 
-    def filed(self, album: Album) -> Filing | None:
+    @property
+    def filing(self) -> Filing | None:
         """The filing in force. Undo brings back the one before."""
-        standing = {id(edit) for edit in (None, *album.edits)}
-        return next((one for one in reversed(self.filings) if id(one.edit) in standing), None)
+        return next((x for x in reversed(self.filings) if not (x.edit and x.edit.undone)), None)
 
     def meets_a_first_set(self, album: Album) -> bool:
         return is_a_set(self.found) and any(entry.face for entry in album.entries.values())
@@ -93,18 +103,28 @@ class Upload:
 
         Gives how many faces it brought, and how many of those were new.
         """
-        last, revision = self.filed(album), album.revision
-        old = set(album.entries if alone else last.ids if last else ())
-        entries = _entries(self.found, album, old)
-        entries = [e if e.face else replace(e, preview=self.previews.get(e.file)) for e in entries]
-        by_hand = {_spot(entry): entry for entry in last.named_by_hand(album)} if last else {}
-        entries = _keeping_names(entries, by_hand)
-        ids = album.add(grouped(entries, album, old, progress), instead_of=old)
-        added = ((key, album.entries[key]) for key in ids)
-        as_read = {key: entry.person for key, entry in added if _spot(entry) not in by_hand}
+        last, revision = self.filing or Filing(self.found, {}, None, {}, set()), album.revision
+        old, removed = set(album.entries if alone else last.ids), last.removed(album)
+        by_hand = {_spot(entry): entry for entry in last.named_by_hand(album)}
+        entries = [e for e in _entries(self.found, album, old) if _spot(e) not in removed]
+        entries = _keeping_names(self._framed(entries, last.faces_by_file(album)), by_hand)
+        title = "the replacement" if alone else "the new reading" if old else ""
+        ids = album.add(grouped(entries, album, old, progress), old, title)
+        spots = {key: _spot(album.entries[key]) for key in ids}
+        as_read = {key: album.entries[key].person for key in ids if spots[key] not in by_hand}
         edit = album.edits[-1] if album.revision != revision else None
-        self.filings.append(Filing(self.found, ids, edit, as_read))
+        self.filings.append(Filing(self.found, spots, edit, as_read, removed))
         return sum(bool(entry.face) for entry in entries), len(album.faces(ids))
+
+    def _framed(self, entries: list[Entry], earlier: Mapping[str, Face | None]) -> list[Entry]:
+        """A photo without a face has the one that the visitor gave it, or waits for one."""
+
+        def framed(entry: Entry) -> Entry:
+            if not entry.candidates and (face := earlier.get(entry.file)):
+                return replace(entry, face=face)
+            return replace(entry, preview=self.previews.get(entry.file))
+
+        return [entry if entry.face else framed(entry) for entry in entries]
 
 
 def is_a_set(found: PhotoSet) -> bool:

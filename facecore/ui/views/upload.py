@@ -29,6 +29,11 @@ def read(visitor: Visitor, files: Files, framing: Framing, progress: Progress) -
     upload = Upload.read(files, framing, progress)
     if files[0][0] == uploads.CAMERA_FILE:
         upload.read_as(upload.found, "none")
+    if visitor.upload and not visitor.upload.filings:
+        visitor.notices.append(
+            "Your earlier upload was still waiting for an answer, and was not added. "
+            "To add it, upload it again."
+        )
     visitor.upload = upload
     if not (upload.is_unsure or upload.meets_a_first_set(visitor.album)):
         _file(visitor, upload, False, progress)
@@ -36,9 +41,7 @@ def read(visitor: Visitor, files: Files, framing: Framing, progress: Progress) -
 
 def reading(visitor: Visitor, upload: Upload) -> None:
     """One sentence on how it was read, and one choice to change that."""
-    filing = upload.filed(visitor.album)
-    if upload.filings and not filing:
-        return
+    filing = upload.filing
     found = filing.found if filing else upload.found
     key = f"private reading {id(found)} {len(upload.filings)} {upload.answered}"
 
@@ -49,7 +52,7 @@ def reading(visitor: Visitor, upload: Upload) -> None:
                 uploads.start(visitor, partial(_file, visitor, upload, False))
 
     def file(alone: bool) -> None:
-        if visitor.upload is upload and not (upload.filings or visitor.job):
+        if visitor.upload is upload and not (upload.filing or visitor.job):
             uploads.start(visitor, partial(_file, visitor, upload, alone))
 
     with st.container(border=True):
@@ -70,7 +73,7 @@ def reading(visitor: Visitor, upload: Upload) -> None:
             None if asking else 0,
             titles.__getitem__,
             key=key,
-            help="Faces that you have named yourself keep their names.",
+            help="What you have named, framed or removed by hand stays so.",
             on_change=lambda: read_as(st.session_state[key]),
         )
         if filing:
@@ -116,7 +119,7 @@ def which_face(visitor: Visitor) -> None:
 def left_over(visitor: Visitor) -> None:
     """The files that gave no face, and the frame with which one can be added by hand."""
     album, upload = visitor.album, visitor.upload
-    faceless, filing = album.faceless(), upload and upload.filed(album)
+    faceless, filing = album.faceless(), upload and upload.filing
     rows = [(entry.file, NO_FACE) for entry in faceless.values()]
     rows += [entry[:2] for entry in filing.found.skipped] if filing else []
     if rows:
