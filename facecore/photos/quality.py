@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from facecore.arrays import silent
 from facecore.data.face import STANDARD_SHAPE, Face
 from facecore.photos.looks import Look, features_of
-from facecore.threads import in_parallel
 
 FINE, COARSE = 8, 32  # wavelengths, in pixels of the standard crop
 POOR_BRIGHTNESS, POOR_BALANCE, POOR_SHARPNESS = 45, 1 / 3, 0.25
@@ -33,11 +31,9 @@ class Quality(NamedTuple):
 
 def qualities(faces: Sequence[Face]) -> list[Quality]:
     """Each Face is measured once in its life."""
-
-    def measure(face: Face) -> None:
-        face.measured["quality"] = _quality(Look(face.crop))
-
-    in_parallel(measure, [face for face in faces if "quality" not in face.measured], silent)
+    for face in faces:  # its steps are so short that threads would only wait for each other
+        if "quality" not in face.measured:
+            face.measured["quality"] = _quality(Look(face.crop))
     return [Quality(*face.measured["quality"]) for face in faces]
 
 
