@@ -132,6 +132,37 @@ def test_a_reading_of_one_face_a_photo_keeps_both_that_were_named(yunet, app):
     assert (counts(app), len(app.session_state.visitor.people)) == ({"Ann": 2, "Bob": 2}, 4)
 
 
+@pytest.mark.parametrize("removed", [0, 1, 2])
+def test_the_faces_of_a_group_photo_stay_named_or_removed_in_any_reading(yunet, app, removed):
+    drop(app, {"IMG_1.png": photo_of(100), "IMG_2.png": photo_of(0, 50)})
+    album = app.session_state.visitor.album
+    names = {"Ann": 1, "Bo": 1, "Cy": 1}
+    for key, name in zip(list(album.entries), names, strict=True):
+        album.name([key], name)
+    for name in ["Bo", "Cy"][:removed]:
+        album.remove(album.all_of(name))
+        del names[name]
+    for reading in "one", "none":
+        read_as(app, reading)
+        assert "went wrong" not in words(app)
+        assert (counts(app), len(album.entries)) == (names, len(names))
+
+
+def test_a_photo_of_none_of_them_stays_out(yunet, app):
+    drop(app, {"IMG_1.png": photo_of(100), "IMG_2.png": photo_of(0, 50)})
+    read_as(app, "one")
+    press(app, "None of them")
+    read_as(app, "none")
+    assert app.session_state.visitor.people.files.tolist() == ["IMG_1.png"]
+
+
+def test_one_photo_with_and_without_a_name_is_added_once(app):
+    files = {"unknown/1.png": 0, "Zed/1.png": 0, "Zed/2.png": 1, "Bo/1.png": 10, "Bo/2.png": 11}
+    drop(app, {"a.zip": zipped({file: crop_file(index) for file, index in files.items()})})
+    assert "went wrong" not in words(app)
+    assert (counts(app), len(app.session_state.visitor.people)) == ({"Bo": 2, "Zed": 2}, 4)
+
+
 def test_the_page_holds_a_set_as_the_loader_gives_it(app, faces):
     files = {
         f"{part}/s{i // 10}/{i}.png": encoded(faces.images[i, ::2, ::2])

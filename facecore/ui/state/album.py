@@ -157,7 +157,7 @@ class Album:
                 changes[key] = entry
                 added.append(key)
             self._edit(title or "the addition", changes)
-            return added
+            return [key for key in added if changes[key]]
 
     def learn(self, file: str, face: Face, person: str) -> None:
         """File a face under a name, wherever it was before."""

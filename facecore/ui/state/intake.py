@@ -24,13 +24,13 @@ Spot = tuple[str, Box | None]  # a file, and where in it a face was found
 
 class Filing(NamedTuple):
     found: PhotoSet  # with the reading that was used
-    ids: dict[str, Spot]
+    ids: dict[str, set[Spot]]  # a photo whose face is in question has a spot for each
     edit: Edit | None  # None if all was there already
     as_read: dict[str, str]  # the name that the reading gave to each id that it named
     left_out: set[Spot]  # by hand, under earlier readings
 
     def removed(self, album: Album) -> set[Spot]:
-        return self.left_out | {spot for key, spot in self.ids.items() if key not in album.entries}
+        return self.left_out.union(*(self.ids[key] for key in self.ids.keys() - album.entries))
 
     def named_by_hand(self, album: Album) -> list[Entry]:
         entries = self._entries(album).items()
@@ -106,12 +106,14 @@ class Upload:
         last, revision = self.filing or Filing(self.found, {}, None, {}, set()), album.revision
         old, removed = set(album.entries if alone else last.ids), last.removed(album)
         by_hand = {_spot(entry): entry for entry in last.named_by_hand(album)}
-        entries = [e for e in _entries(self.found, album, old) if _spot(e) not in removed]
+        read = _entries(self.found, album, old)
+        entries = [left for entry in read if (left := _still_open(entry, removed, by_hand))]
         entries = _keeping_names(self._framed(entries, last.faces_by_file(album)), by_hand)
         title = "the replacement" if alone else "the new reading" if old else ""
         ids = album.add(grouped(entries, album, old, progress), old, title)
-        spots = {key: _spot(album.entries[key]) for key in ids}
-        as_read = {key: album.entries[key].person for key in ids if spots[key] not in by_hand}
+        added = {key: album.entries[key] for key in ids}
+        spots = {key: {_spot(entry), *_candidates(entry)} for key, entry in added.items()}
+        as_read = {key: e.person for key, e in added.items() if _spot(e) not in by_hand}
         edit = album.edits[-1] if album.revision != revision else None
         self.filings.append(Filing(self.found, spots, edit, as_read, removed))
         return sum(bool(entry.face) for entry in entries), len(album.faces(ids))
@@ -153,14 +155,29 @@ def _spot(entry: Entry) -> Spot:
     return entry.file, entry.face.box if entry.face and not entry.face.ready_made else None
 
 
+def _candidates(entry: Entry) -> dict[Spot, Face]:
+    return {(entry.file, face.box): face for face in entry.candidates}
+
+
+def _still_open(entry: Entry, removed: set[Spot], named: Collection[Spot]) -> Entry | None:
+    """Without what the visitor removed. A face that they named settles which one is meant."""
+    if not entry.candidates:
+        return None if _spot(entry) in removed else entry
+    left = {spot: face for spot, face in _candidates(entry).items() if spot not in removed}
+    faces = [face for spot, face in left.items() if spot in named][:1] or [*left.values()]
+    if len(faces) > 1:
+        return replace(
+            entry, face=entry.face if entry.face in faces else None, candidates=(*faces,)
+        )
+    return replace(entry, face=faces[0], candidates=()) if faces else None
+
+
 def _keeping_names(entries: Sequence[Entry], by_hand: Mapping[Spot, Entry]) -> list[Entry]:
     """The visitor's names outrank a reading, even one that takes another face from that photo."""
     left, result = dict(by_hand), []
     for entry in entries:
         named = left.pop(_spot(entry), None)
-        result.append(
-            replace(entry, person=named.person, group="", candidates=()) if named else entry
-        )
+        result.append(replace(entry, person=named.person, group="") if named else entry)
     return result + [entry for (_, box), entry in left.items() if box]
 
 
