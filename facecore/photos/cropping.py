@@ -24,6 +24,8 @@ FILLING = 0.72
 # The distances from face space of a whole picture and of its best pose, added. Crops in good light
 # lie below 1.25, and 1 patch of scenery in 200 lies below this.
 A_CROP = 1.3
+# For the whole picture alone. Crops in the harshest light lie below it, as does some scenery.
+MAYBE_A_CROP = 0.85
 
 
 def find_faces(photo: Photo, framing: Framing = "auto") -> list[Face]:
@@ -43,10 +45,8 @@ def each_face(photo: Photo, framing: Framing, finder: Detector) -> Iterator[Face
         yield photo.stored
         return
     pixels = photo.pixels
-    height, width = pixels.shape
-    could_be_crop = framing == "auto" and width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05
-    # Research sets come as small grey crops. People's own small photos are better aligned.
-    as_research = could_be_crop and height <= TALLEST_CROP and not photo.colour
+    could_be_crop = framing == "auto" and _shaped_like_crop(photo)
+    as_research = could_be_crop and _small_and_grey(photo)
     if framing == "crop" or (as_research and looks_like_face(pixels)):
         yield whole_face(photo)
         return
@@ -64,6 +64,12 @@ def looks_like_face(pixels: Pixels) -> bool:
     pose = pose_of(Face.of_crop(pixels))
     filling = pose.width > FILLING * min(pixels.shape)
     return filling and outline + distance_of_pose(pixels, pose) < A_CROP
+
+
+def may_be_crop(photo: Photo) -> bool:
+    """A lenient test, for where crops are expected."""
+    as_research = _shaped_like_crop(photo) and _small_and_grey(photo)
+    return as_research and distance_of_crop(photo.pixels) < MAYBE_A_CROP
 
 
 def whole_face(photo: Photo) -> Face:
@@ -88,6 +94,16 @@ def stored_face(content: bytes) -> Face:
     if face := decode(content).stored:
         return face
     raise FacecoreError("It is not a face that facecore saved.")
+
+
+def _shaped_like_crop(photo: Photo) -> bool:
+    height, width = photo.pixels.shape
+    return bool(width >= NARROWEST_CROP and 0.7 <= width / height <= 1.05)
+
+
+def _small_and_grey(photo: Photo) -> bool:
+    """As research sets come. People's own small photos are better aligned."""
+    return len(photo.pixels) <= TALLEST_CROP and not photo.colour
 
 
 def _original_size(photo: Photo) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from facecore.errors import FacecoreError
 from facecore.linalg.neighbors import nearest, vote
 from facecore.methods import Settings, default_method
 from facecore.methods.features import Seen
-from facecore.photos.cropping import Framing, find_faces
+from facecore.photos.cropping import Framing, find_faces, may_be_crop
 from facecore.photos.framing import STANDARD
 from facecore.photos.images import Photo, Source, read_photo
 from facecore.recognition import model_file
@@ -123,6 +123,9 @@ class Recognizer:
         if framing == "auto" and one_of_the_set and np.ptp(photo.pixels):
             framing = "crop"
         faces = find_faces(photo, framing)
+        of_crops = model.ready_made or self.gallery.viewing.frame is not None
+        if not faces and framing == "auto" and of_crops and may_be_crop(photo):
+            faces = find_faces(photo, "crop")
         matches = self.match(faces)
         return [replace(match, box=face.box) for match, face in zip(matches, faces, strict=True)]
 

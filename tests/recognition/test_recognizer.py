@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from facecore import evaluate, holdout
+from facecore import evaluate, holdout, load_dataset
 from facecore.data.dataset import Dataset
 from facecore.data.face import Face
 from facecore.errors import FacecoreError
@@ -56,6 +56,13 @@ def test_test_faces_pasted_in_a_big_picture_are_named(faces, fitted):
 def test_each_face_of_a_group_has_its_own_answer_and_box(faces, fitted):
     matches = fitted("local").identify(pasted(faces.images[10], faces.images[60]))
     assert [match.name for match in sorted(matches, key=lambda match: match.box)] == ["s2", "s7"]
+
+
+@pytest.mark.parametrize("method", ["eigenfaces", "local"])
+def test_a_gallery_of_crops_at_another_size_is_asked_about_the_darkest_too(test_data, method):
+    crops = load_dataset(test_data / "yale_b/yaleB03", shape=(112, 92))
+    recognizer = Recognizer(method).fit(crops.subset(range(5)))
+    assert all(recognizer.identify(face.picture) for face in crops.faces)
 
 
 def test_a_photo_without_a_face_has_no_match(fitted):
