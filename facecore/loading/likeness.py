@@ -57,9 +57,11 @@ def right_faces(photos: Sequence[Sequence[Face]], known: Sequence[Face] = ()) ->
         others = sure or [other for i, other in enumerate(photos) if other and i != index]
         if not (others := others[:MOST_REFERENCES]):
             return None
-        best, lead = _best(faces, others, edge_likeness)
+        # Without a sure face, two people who are always together cannot be told apart.
+        enough = np.inf if sure else CLEAR_LEAD
+        best, lead = _best(faces, others, edge_likeness, enough)
         if (best or lead < CLEAR_LEAD) and embedding.available():
-            best, lead = _best(faces, others, network_likeness)
+            best, lead = _best(faces, others, network_likeness, enough)
         elif best:
             lead /= 2  # rough evidence must be twice as clear to overrule the main face
         return best if lead >= CLEAR_LEAD else None
@@ -68,14 +70,17 @@ def right_faces(photos: Sequence[Sequence[Face]], known: Sequence[Face] = ()) ->
 
 
 def _best(
-    faces: Sequence[Face], others: Sequence[Sequence[Face]], likeness: Likeness
+    faces: Sequence[Face], others: Sequence[Sequence[Face]], likeness: Likeness, enough: float
 ) -> tuple[int, float]:
-    """The face that is most like somebody in each of the other photos, and its lead."""
+    """The face that is most like somebody in each of the other photos, and its lead.
+
+    Likeness beyond `enough` adds nothing to the lead.
+    """
     alike = likeness([*faces, *(face for other in others for face in other)])
     starts = np.cumsum([len(faces), *map(len, others)])[:-1]
     scores = np.maximum.reduceat(alike[: len(faces)], starts, axis=1).mean(axis=1)
     second, best = np.sort(scores)[-2:]
-    return int(scores.argmax()), float(best - second)
+    return int(scores.argmax()), float(min(best, enough) - second)
 
 
 @once

@@ -57,7 +57,8 @@ class PhotoSet:
         """With the readings ranked. `title` names the person, if all photos are of one."""
         none = Reading("none", "none", "no names", (None,) * len(photos))
         one = Reading("one", "one", "all one person", (title,) * len(photos))
-        faces = [photo.faces[0] if photo.faces else None for photo in photos]
+        # In a photo of several people, the main face need not be the one that is named.
+        faces = [photo.faces[0] if len(photo.faces) == 1 else None for photo in photos]
         order, close = ranked([*readings, none], faces)
         listed = order[:MOST_LISTED]
         listed += [one] if none in listed else [one, none]
@@ -101,11 +102,21 @@ class PhotoSet:
             if name:
                 people[name].append(index)
         chosen: list[int | None] = [0] * len(self.photos)
-        for indices in people.values():
-            found = right_faces([self.photos[index].faces for index in indices])
-            for index, choice in zip(indices, found, strict=True):
-                chosen[index] = choice
+        # A group photo may be filed under each of its people. Those who are also seen alone choose
+        # first, and the others choose among the faces that are left.
+        taken: set[bytes] = set()
+        for indices in sorted(people.values(), key=lambda x: not self._seen_alone(x)):
+            left = [_without(self.photos[index].faces, taken) for index in indices]
+            for index, faces, choice in zip(indices, left, right_faces(left), strict=True):
+                chosen[index] = (
+                    choice if choice is None else self.photos[index].faces.index(faces[choice])
+                )
+                if choice is not None and len(faces) > 1:
+                    taken.add(faces[choice].file_bytes())
         return chosen
+
+    def _seen_alone(self, indices: Sequence[int]) -> bool:
+        return any(len(self.photos[index].faces) == 1 for index in indices)
 
     def remarks(self) -> list[str]:
         """A line for each photo of several people whose main face may not be the named one."""
@@ -153,6 +164,10 @@ class PhotoSet:
             held_out=[tested[index] for index in kept],
             reading=f"{reading.sentence} {self.framing}{split}",
         )
+
+
+def _without(faces: Sequence[Face], taken: Collection[bytes]) -> Sequence[Face]:
+    return [face for face in faces if len(faces) > 1 and face.file_bytes() not in taken] or faces
 
 
 def nothing_usable(skipped: Sequence[Skipped]) -> FacecoreError:

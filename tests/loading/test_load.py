@@ -103,6 +103,25 @@ def test_a_photo_of_two_gives_the_named_persons_face(yunet):
     assert found.remarks() == ["Bo/both.png shows 2 faces. Took the one most like Bo."]
 
 
+def together(folder):
+    """The first person is the larger in each."""
+    pairs = (scene((n, 250, 240, 2), (10 + n, 520, 240, 1.6)) for n in (4, 5, 6))
+    return {f"{folder}/both{n}.png": encoded(photo) for n, photo in enumerate(pairs)}
+
+
+def test_somebody_who_is_never_alone_gets_the_face_that_is_left(yunet):
+    files = {f"Mum/{n}.png": encoded(scene((n, 320, 240, 2))) for n in range(3)}
+    faces = upload(together("Kid") | files | together("Mum"))
+    on_the_right = np.array([face.box[0] > 350 for face in faces.faces])
+    assert faces.names[on_the_right].tolist() == ["Kid"] * 3
+    assert faces.people == {"Kid": 3, "Mum": 6}
+
+
+def test_of_two_who_are_always_together_neither_is_taken_in_silence(yunet):
+    found = read_files([(name, io.BytesIO(data)) for name, data in together("Kid").items()])
+    assert found.read_as("folder").choices == [None] * 3
+
+
 def test_names_in_a_zips_unicode_field_stay_apart():
     members = {}
     for number, name in enumerate(["李雷/1.png", "韩梅/2.png"], 1):
