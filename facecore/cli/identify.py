@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -16,8 +17,6 @@ from facecore.errors import FacecoreError
 
 if TYPE_CHECKING:
     from facecore.recognition.recognizer import Match
-
-COPY_MARK = b"Labelled by facecore"  # a comment at the start of the file
 
 
 class Asked(NamedTuple):
@@ -57,7 +56,7 @@ def identify(
         try:
             results[index] = matches = recognizer.identify(photo := read_photo(one.file), framing)
             if one.copy and matches:
-                _save_copy(photo, matches, one.copy)
+                _save_copy(photo, matches, one.copy, _mark(one.file))
         except FacecoreError as error:
             results[index] = error
 
@@ -75,7 +74,7 @@ def identify(
 
 
 def _listed(arguments: Sequence[str], output: Path | None) -> Iterator[Asked]:
-    """The files, with places for their copies, which replace nothing but an earlier run's."""
+    """The files, with places for their copies, which replace only that file's earlier copy."""
     from facecore.loading.naming import natural_key, numbered_paths
     from facecore.loading.sources import entries_at
 
@@ -91,29 +90,40 @@ def _listed(arguments: Sequence[str], output: Path | None) -> Iterator[Asked]:
         files += [(str(path), path.relative_to(folder), True) for path in paths]
     taken = {str(Path(file).resolve()).casefold() for file, *_ in files} if output else set()
 
-    def free(path: Path) -> bool:
-        return str(path.resolve()).casefold() not in taken and (not path.exists() or _is_copy(path))
+    def free(path: Path, file: str) -> bool:
+        unused = str(path.resolve()).casefold() not in taken
+        return unused and (not path.exists() or _is_copy(path, of=file))
 
     for file, name, in_folder in files:
-        if copy := output and next(filter(free, numbered_paths(output / name.with_suffix(".jpg")))):
+        places = numbered_paths(output / name.with_suffix(".jpg")) if output else iter(())
+        if copy := next((path for path in places if free(path, file)), None):
             taken.add(str(copy.resolve()).casefold())
         yield Asked(file, copy, in_folder)
 
 
-def _is_copy(path: Path) -> bool:
+def _mark(file: str = "") -> bytes:
+    """It tells which file was copied, without giving its path away."""
+    from facecore.loading.outputs import COPY_MARK
+
+    return COPY_MARK + (b" %08x" % zlib.crc32(bytes(Path(file).resolve())) if file else b"")
+
+
+def _is_copy(path: Path, of: str = "") -> bool:
+    from facecore.loading.outputs import MARK_WITHIN
+
     if path.is_file():  # a pipe would never end
         with suppress(OSError), path.open("rb") as file:
-            return COPY_MARK in file.read(100)
+            return _mark(of) in file.read(MARK_WITHIN)
     return False
 
 
-def _save_copy(photo: Any, matches: Sequence["Match"], target: Path) -> None:
+def _save_copy(photo: Any, matches: Sequence["Match"], target: Path, mark: bytes) -> None:
     from facecore.explain.labelled_photo import labelled
     from facecore.loading.outputs import write_files
 
     names = [(match.box, match.name or "unknown") for match in matches if match.box]
     copy = labelled(photo.best, names, scale=photo.scale)
-    copy.save(content := io.BytesIO(), "JPEG", quality=90, comment=COPY_MARK)
+    copy.save(content := io.BytesIO(), "JPEG", quality=90, comment=mark)
     write_files(target.parent, [(target.name, content.getvalue())])
 
 

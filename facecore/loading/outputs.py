@@ -11,6 +11,9 @@ from uuid import uuid4
 
 from facecore.errors import FacecoreError
 
+COPY_MARK = b"Labelled by facecore"  # a comment in a JPEG with boxes and names drawn on it
+MARK_WITHIN = 100  # bytes from its start
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:

@@ -93,6 +93,15 @@ def test_identify_replaces_only_its_own_copies(pile, faces):
     assert [json.loads(line)["file"] for line in lines] == [str(pile / name) for name in PHOTOS]
 
 
+def test_a_labelled_copy_is_not_replaced_by_another_photos_nor_learned(pile, faces):
+    Recognizer("eigenfaces").fit(faces.subset(range(40))).save(model := pile.parent / "model.npz")
+    before = json.loads(run("group", pile).stdout)["groups"]
+    for folder in "aba":
+        run("identify", model, pile / folder / "1.jpg", "-o", pile / "named")
+    assert set(contents(pile / "named")) == {"1.jpg", "1 (2).jpg"}
+    assert json.loads(run("group", pile).stdout)["groups"] == before
+
+
 def test_identify_opens_a_name_as_the_disk_spells_it(pile, faces):
     Recognizer("eigenfaces").fit(faces.subset(range(40))).save(model := pile.parent / "model.npz")
     photo = (pile / "a/1.jpg").rename(pile / "a/Zoe\u0308.jpg")  # as macOS writes it
