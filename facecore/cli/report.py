@@ -20,6 +20,7 @@ from facecore.cli.options import (
 )
 from facecore.cli.source import Source, colour_option, loading_options
 from facecore.cli.terminal import progress_bar, remark, say
+from facecore.errors import FacecoreError
 
 
 @click.command()
@@ -35,14 +36,16 @@ def report(
     from facecore.methods import Settings, usable_methods
 
     settings, plan = Settings(TAUGHT, **take(options, Settings)), take_plan(options)
+    page = output / "index.html"
+    earlier = files_of(page.read_bytes()) if page.is_file() else []
+    if page.exists() and not earlier:
+        raise FacecoreError(f"{page} is not a report, and would be lost. Choose another -o.")
     faces, methods = source.load(dataset, folder=output), usable_methods()
     if missing := wording.missing_methods(methods):
         remark(missing)
     name = dataset.resolve().name if dataset else "AT&T faces"
     with progress_bar("Writing the report") as progress:
         files = Report(name, faces, plan, settings, methods).files(progress)
-    page = output / "index.html"
-    earlier = files_of(page.read_bytes()) if page.is_file() else []
     for file in *files, *earlier:
         check_output(output / file, [dataset, source.labels])
     write_files(output, files.items(), stale="|".join(map(re.escape, earlier)))

@@ -210,7 +210,9 @@ class Dataset:
 
     def __add__(self, other: "Dataset") -> "Dataset":
         if other.images.shape[1:] != self.images.shape[1:]:
-            raise FacecoreError("The two sets have photos of different sizes. Resize one first.")
+            raise FacecoreError(
+                "The two sets have photos of different sizes. Resize one with `at_shape`."
+            )
         if other.span != self.span:  # only as grey levels do they have one scale
             self, other = (x.at_shape(x.shape, colour=x.colour) for x in (self, other))
         moved = [entry._replace(position=entry.position + len(self)) for entry in other.skipped]

@@ -13,7 +13,10 @@ from facecore.errors import FacecoreError
 from facecore.evaluation.open_set import Trial
 from facecore.evaluation.sweep import sweep
 from facecore.linalg.lda import discriminant_axes, person_means
+from facecore.methods import METHODS
 from facecore.recognition.recognizer import Recognizer
+
+LEAST_THRESHOLD = 1e-9
 
 
 def lda_sweep(
@@ -47,7 +50,8 @@ class Door(NamedTuple):
     members: Floats  # of their test photos
     right: NDArray[np.bool_]  # for each of those, whether the nearest member is the right one
     strangers: Floats  # of everybody else's photos
-    calibrated: float  # the threshold that the recognizer would choose
+    calibrated: float  # the threshold that the recognizer would choose, in four digits
+    people: int  # how many are members
 
     def errors(self, threshold: float) -> Errors:
         accepted = self.members <= threshold
@@ -61,10 +65,19 @@ class Door(NamedTuple):
         return Trial(self.members / threshold, self.right, self.strangers / threshold)
 
 
+def member_counts(faces: Dataset) -> tuple[int, int]:
+    """The most people who can be members, and how many are by default."""
+    people = len({*faces.names[faces.named]})
+    return people - 1, max(3 * people // 4, 1)
+
+
 def first_people(
     faces: Dataset, split: Split, count: int, recognizer: Recognizer, progress: Progress = silent
 ) -> Door:
-    """A copy of `recognizer` learns the first `count` people. The others are strangers."""
+    """A copy of `recognizer` learns the first `count` people. The others are strangers.
+
+    A distance between pixels is in the set's own values, as its weights are.
+    """
     people = list(dict.fromkeys(faces.names[faces.named].tolist()))
     member = np.isin(faces.names, people[:count])
     train, test = split.train[member[split.train]], split.test[member[split.test]]
@@ -78,7 +91,10 @@ def first_people(
         )
     fitted = copy(recognizer).fit(faces.subset(train), progress)
     matches = fitted.match(faces.subset(np.concatenate([test, others])))
-    distances = np.array([match.distance for match in matches])
+    settings = recognizer.settings
+    in_levels = METHODS[settings.method].exact_pca and settings.metric == "euclidean"
+    unit = faces.unit if in_levels and not settings.standardize else 1
+    distances = unit * np.array([match.distance for match in matches])
     right = np.array([match.nearest for match in matches[: len(test)]]) == faces.labels[test]
-    calibrated = float(np.median([match.threshold for match in matches]))
-    return Door(distances[: len(test)], right, distances[len(test) :], calibrated)
+    calibrated = max(float(f"{unit * fitted.threshold:.4g}"), LEAST_THRESHOLD)
+    return Door(distances[: len(test)], right, distances[len(test) :], calibrated, count)

@@ -106,7 +106,8 @@ class Scores:
 
 def check_testable(faces: Dataset, splits: Sequence[Split]) -> None:
     if not any(len(split.test) or len(split.faceless) for split in splits):
-        raise FacecoreError(f"There are no test photos. {UNTESTABLE}")
+        remedy = "Train on fewer." if len(faces.people) < len({*faces.originals}) else UNTESTABLE
+        raise FacecoreError(f"There are no test photos. {remedy}")
     names = faces.names
     if not any({*names[x.train]} & {*names[x.test], *x.faceless} - {""} for x in splits):
         raise FacecoreError(

@@ -1,12 +1,12 @@
 """Charts of how often a method is right."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from facecore.arrays import Floats
+from facecore.arrays import Floats, Numbers
 from facecore.evaluation.open_set import Trial
 from facecore.evaluation.scores import MOST_RANKS, NO_FACE, Scores
 from facecore.explain.chart import ACCENT, GREY, WARM, Axis, Cells, Chart, Series, dot, style
@@ -45,6 +45,13 @@ def every_setting(accuracy: Floats) -> Chart:
         cells=Cells(accuracy.T, BLUE_TO_YELLOW, low, max(high, 0.05), scale=True),
         height=270,
     )
+
+
+def at_counts(accuracy: Floats, counts: Sequence[int], tested: int) -> dict[str, Numbers]:
+    """A table of some places on a curve against components."""
+    shares = accuracy[np.array(counts) - 1]
+    right, total = (shares * tested).round().astype(int), np.full(len(counts), tested)
+    return {"components": np.array(counts), "right": right, "of": total, "accuracy": shares}
 
 
 def curve(accuracy: Floats, chosen: int, what: str) -> Chart:

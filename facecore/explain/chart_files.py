@@ -87,7 +87,9 @@ def _cells(axes: Axes, cells: Cells) -> None:
         extent=(0.5, columns + 0.5, 0.5, rows + 0.5),
     )
     if cells.scale:
-        axes.figure.colorbar(image, format=FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+        percent = FuncFormatter(lambda share, _: f"{100 * share:g}%")
+        cut_off = cells.values.min() < cells.low
+        axes.figure.colorbar(image, format=percent, extend="min" if cut_off else "neither")
 
 
 def _series(axes: Axes, chart: Chart, series: Series) -> None:

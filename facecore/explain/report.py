@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from facecore.data.dataset import Dataset
 from facecore.data.splits import Split, SplitPlan
 from facecore.errors import FacecoreError
 from facecore.evaluation.closed_set import by_training_photos, evaluate
-from facecore.evaluation.exercises import lda_sweep
+from facecore.evaluation.exercises import first_people, lda_sweep, member_counts
 from facecore.evaluation.open_set import try_strangers
 from facecore.evaluation.scores import NO_FACE, Scores
 from facecore.evaluation.sweep import sweep
@@ -54,6 +54,16 @@ Parts = Iterator[str | Figure]
 
 
 @dataclass(frozen=True)
+class Typed:
+    """What a student may ask for. Empty or 0 leaves the default."""
+
+    rebuilt_at: tuple[int, ...] = ()  # counts of components
+    tested_at: tuple[int, ...] = ()
+    members: int = 0
+    threshold: float = 0
+
+
+@dataclass(frozen=True)
 class Report:
     """faces : with grey levels from 0 to 255. settings : those of eigenfaces.
 
@@ -65,6 +75,7 @@ class Report:
     plan: SplitPlan
     settings: Settings
     methods: Sequence[str]
+    typed: Typed = field(default_factory=Typed)
 
     def files(self, progress: Progress = silent) -> dict[str, bytes]:
         """index.html, which holds everything, and each of its pictures and tables as a file."""
@@ -80,6 +91,7 @@ class Report:
             "The methods side by side": tests._methods,
             "Training photos": tests._training_photos,
             "Strangers": tests._strangers,
+            "False accepts and false rejects": tests._first_people,
         }
         if not self._model.n_components_:
             raise FacecoreError("Eigenfaces need at least two different training photos.")
@@ -172,7 +184,8 @@ class Report:
 
     def _reconstruction(self) -> Parts:
         model, about = self._model, self._about(**wording.WITHOUT_VOTE)
-        counts = reconstruction.strip_counts(model.n_components_)
+        most = model.n_components_
+        counts = _up_to(most, self.typed.rebuilt_at) or reconstruction.strip_counts(most)
         for side, photos in (("training", self._split.train), ("test", self._split.test)):
             for photo in photos[:1]:
                 strip = sheets.strip(
@@ -195,6 +208,11 @@ class Report:
         yield _figure(curve, self._about(n_components=None))
         curve = accuracy_charts.curve(grid[count - 1], neighbours, "Neighbours")
         yield _figure(curve, self._about(n_neighbors=None))
+        if counts := _up_to(len(grid), self.typed.tested_at):
+            table = accuracy_charts.at_counts(grid[:, neighbours - 1], counts, scores.total)
+            for count, share in zip(counts, table["accuracy"], strict=True):
+                yield f"With {wording.setting(count, neighbours)}, {share:.1%} are right."
+            yield Figure("counts", "", None, table_csv(table, self._about(n_components=None)))
 
     def _mistakes(self) -> Parts:
         scores, faces = self._scores, self.faces
@@ -247,6 +265,19 @@ class Report:
         yield wording.trial(trial, recognizer.false_accept_rate).replace("**", "")
         yield _figure(accuracy_charts.distances(trial), self._about())
         yield _figure(accuracy_charts.roc(trial), self._about())
+
+    def _first_people(self) -> Parts:
+        most, usual = member_counts(self.faces)
+        count, recognizer = (
+            min(self.typed.members or usual, most),
+            Recognizer(**asdict(self.settings)),
+        )
+        door = first_people(self.faces, self._split, count, recognizer)
+        yield wording.door(door, self.typed.threshold or door.calibrated).replace("**", "")
+
+
+def _up_to(most: int, counts: Sequence[int]) -> list[int]:
+    return sorted({min(count, most) for count in counts})
 
 
 def _figure(chart: Chart, about: str) -> Figure:

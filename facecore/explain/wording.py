@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from facecore.data.dataset import Dataset
 from facecore.data.splits import SplitPlan
+from facecore.evaluation.exercises import Door
 from facecore.evaluation.open_set import Trial
 from facecore.methods import METHODS, Settings
 
@@ -81,8 +82,20 @@ def trial(result: Trial, rate: float) -> str:
     return (
         f"With the people left out in turn and a threshold meant for {100 * rate:g}%, "
         f"**{strangers:.1%}** of the strangers' {counted(len(result.impostor), 'photo')} got a "
-        f"name, and **{members:.1%}** of the members' {counted(len(result.genuine), 'test photo')} "
-        "got the right one."
+        f"name, and **{members:.1%}** of {counted(len(result.genuine), 'try', 'tries')} with the "
+        "members' test photos gave the right one."
+    )
+
+
+def door(result: Door, threshold: float) -> str:
+    """With Markdown's stars around the figures."""
+    accepts, rejects, wrong = result.errors(threshold)
+    return (
+        f"With {counted(result.people, 'member')} and a threshold of {threshold:g}, the strangers' "
+        f"{counted(len(result.strangers), 'photo')} gave **{counted(accepts, 'false accept')}**, "
+        f"and the members' {counted(len(result.members), 'test photo')} gave "
+        f"**{counted(rejects, 'false reject')}**. Accepted, but nearest to somebody else: "
+        f"{wrong:,}."
     )
 
 

@@ -11,7 +11,7 @@ from tests.browser.conftest import downloaded
 
 
 def test_the_face_mat_assignment(server, visitor, test_data):
-    page = visitor(f"{server.url}/people?split=A+number&train_each=8&neighbours=1")
+    page = visitor(f"{server.url}/people?split=A+number&train_each=8&neighbours=1&at=7")
     main = page.get_by_test_id("stMain")
     upload(page, test_data / "course_files/face.mat")
     if (add := page.get_by_role("button", name="Add them")).count():
@@ -39,3 +39,4 @@ def test_the_face_mat_assignment(server, visitor, test_data):
     settle(page)
     report = downloaded(page, "The whole report").decode()
     assert all(figure in report for figure in ("938,645", "70 of 104", "A success", "A failure"))
+    assert "With 7 components and 1 neighbour, " in report

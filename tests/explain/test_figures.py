@@ -2,15 +2,27 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from PIL import Image
+from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 
-from facecore import Dataset, Eigenfaces, Recognizer, Settings, evaluate, holdout, split_at
+from facecore import (
+    Dataset,
+    Eigenfaces,
+    Recognizer,
+    Settings,
+    evaluate,
+    holdout,
+    load_dataset,
+    split_at,
+)
 from facecore.arrays import silent
 from facecore.cli import main
 from facecore.data.splits import SplitPlan
@@ -20,7 +32,7 @@ from facecore.explain.bases import BASES
 from facecore.explain.chart import style
 from facecore.explain.chart_files import chart_file
 from facecore.explain.reconstruction import SUBJECTS, mean_errors, weights_table
-from facecore.explain.report import Report
+from facecore.explain.report import Report, Typed
 
 EIGENFACES = Settings("eigenfaces")
 
@@ -126,6 +138,31 @@ def test_a_report_leaves_nothing_of_an_earlier_one_and_keeps_other_files(small, 
     of_one = report(10)
     assert {"confusion.png", "confusion.csv"} <= of_two_people - of_one
     assert {path.name for path in (tmp_path / "out").iterdir()} == of_one | {"mine.png"}
+
+
+def test_a_report_replaces_no_other_page(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    assert "is not a report" in CliRunner().invoke(main, ["report", "-o", str(tmp_path)]).stderr
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_the_report_follows_what_was_typed_and_a_threshold_is_in_the_sets_own_values(
+    small, tmp_path
+):
+    values = small.vectors / 255
+    np.savez(tmp_path / "set.npz", images=values.reshape(small.images.shape), labels=small.labels)
+    faces = load_dataset(tmp_path / "set.npz").at_shape(small.shape)
+    known = values[:50][np.arange(50) % 10 < 7]
+    pca = PCA(5, svd_solver="full").fit(known)
+    nearest = cdist(pca.transform(values), pca.transform(known)).min(axis=1)
+    threshold = float(np.median(nearest[50:]).round(3))
+    typed = Typed(rebuilt_at=(2, 3), tested_at=(4, 9), members=5, threshold=threshold)
+    report = Report("x", faces, SplitPlan(), Settings("eigenfaces", 5), ["eigenfaces"], typed)
+    files, plain = report.files(), replace(report, typed=Typed()).files()
+    assert f"gave {(nearest[50:] <= threshold).sum()} false accepts" in files["index.html"].decode()
+    rows = csv.DictReader(io.StringIO(files["counts.csv"].decode("utf-8-sig")))
+    assert [row["components"] for row in rows] == ["4", "9"]
+    assert files["test_photo_rebuilt.png"] != plain["test_photo_rebuilt.png"]
 
 
 def test_a_report_on_one_person_says_what_it_leaves_out(small):

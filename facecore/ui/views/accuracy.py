@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from facecore.arrays import Indices
 from facecore.evaluation.closed_set import by_training_photos
-from facecore.evaluation.exercises import first_people
+from facecore.evaluation.exercises import first_people, member_counts
 from facecore.evaluation.open_set import Trial, try_strangers
 from facecore.evaluation.scores import NO_FACE, Scores
 from facecore.explain import MOST_NEIGHBOURS, TAUGHT, accuracy_charts, wording
@@ -71,12 +71,8 @@ def settings(study: Study) -> None:
         charts.downloads(curve, study.about(TAUGHT, n_neighbors=None), "Against neighbours")
 
     if counts := controls.counts("Accuracy at these component counts", "at", [], 1, len(grid)):
-        shares = grid[np.array(counts) - 1, neighbours - 1]
-        table: dict[str, ArrayLike] = {
-            "components": counts,
-            "right": (shares * total).round().astype(int),
-        }
-        table |= {"of": [total] * len(counts), "accuracy": shares}
+        table = accuracy_charts.at_counts(grid[:, neighbours - 1], counts, total)
+        shares = table["accuracy"]
         _table(table, "Accuracy at each count", "accuracy")
         st.markdown(f"Of these, **{counted(counts[shares.argmax()], 'component')}** did best.")
         source = study.about(TAUGHT, n_components=None)
@@ -264,8 +260,7 @@ def _in_turn(study: Study, settings: Settings) -> tuple[Trial, str]:
 
 def _first_people(study: Study, settings: Settings) -> tuple[Trial, str]:
     workspace, recognizer = study.workspace, Recognizer(**asdict(settings))
-    people = len(set(workspace.faces.names.tolist()) - {""})
-    count = controls.count("Members", "members", people - 1, max(3 * people // 4, 1), width=130)
+    count = controls.count("Members", "members", *member_counts(workspace.faces), width=130)
     door = workspace.work(
         "Learning the first people",
         (settings, count),
@@ -273,18 +268,9 @@ def _first_people(study: Study, settings: Settings) -> tuple[Trial, str]:
             workspace.faces, workspace.split(), count, recognizer, progress
         ),
     )
-    view = controls.view()
-    calibrated = max(float(f"{door.calibrated:.4g}"), 1e-9)
-    threshold = view.get("threshold", calibrated, within(1e-9, 1e12))
-    controls.text("Threshold", "threshold", width=170, placeholder=f"{calibrated:g}")
-    accepts, rejects, wrong = door.errors(threshold)
-    return door.trial(threshold), (
-        f"With {counted(count, 'member')} and a threshold of {threshold:g}, the strangers' "
-        f"{counted(len(door.strangers), 'photo')} gave **{counted(accepts, 'false accept')}**, and "
-        f"the members' {counted(len(door.members), 'test photo')} gave "
-        f"**{counted(rejects, 'false reject')}**. Accepted, but nearest to somebody else: "
-        f"{wrong:,}."
-    )
+    threshold = controls.threshold() or door.calibrated
+    controls.text("Threshold", "threshold", width=170, placeholder=f"{door.calibrated:g}")
+    return door.trial(threshold), wording.door(door, threshold)
 
 
 TABS: dict[str, Callable[[Study], None]] = {

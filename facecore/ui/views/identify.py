@@ -116,7 +116,9 @@ def learn(workspace: Workspace, pick: Pick, match: Match) -> None:
     teach = partial(album.learn, str(pick.file), pick.face)
     with st.container(horizontal=True, vertical_alignment="center"):
         if person := album.person_of(pick.face):
-            st.text(f"✓ It is one of the photos of {person}.")
+            differs = workspace.private and match.name != person
+            advice = " This method does not agree yet; more photos of them help." * differs
+            st.text(f"✓ It is one of the photos of {person}.{advice}")
         elif match.name in people and workspace.private:
             action("Yes, add it", f"{key} yes", partial(teach, str(match.name)), type="primary")
         if people:

@@ -2,12 +2,15 @@
 
 import itertools
 import math
+import re
 import time
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
+from facecore.errors import FacecoreError
+from facecore.evaluation.exercises import LEAST_THRESHOLD
 from facecore.explain import MOST_NEIGHBOURS
 from facecore.methods import METHODS, Settings, default_method
 from facecore.ui.state.view import View, one_of, within
@@ -112,15 +115,28 @@ def text(label: str, name: str, default: str = "", **options: Any) -> None:
 
 
 def counts(label: str, name: str, default: Sequence[int], least: int, most: int) -> list[int]:
-    """A typed list of counts. One beyond `most` stands for that."""
-
-    def parse(typed: str) -> list[int]:
-        numbers = map(within(least, math.inf), typed.replace(",", " ").split())
-        return sorted({min(number, most) for number in numbers})[:MOST_COUNTS] or list(default)
-
-    chosen = view().get(name, list(default), parse)
+    """A field for a list of counts. One beyond `most` stands for that."""
+    chosen = sorted({min(number, most) for number in typed_counts(name, least)})
     text(label, name, ", ".join(map(str, default)), placeholder="Such as 5, 10, 50")
-    return chosen
+    return chosen or list(default)
+
+
+def typed_counts(name: str, least: int) -> tuple[int, ...]:
+    def parse(typed: str) -> tuple[int, ...]:
+        try:
+            numbers = {*map(within(least, math.inf), re.findall(r"[^\s,;]+", typed))}
+        except ValueError:
+            raise FacecoreError(
+                f"Counts are whole numbers from {least}, as in 5, 10, 50."
+            ) from None
+        return tuple(sorted(numbers)[:MOST_COUNTS])
+
+    return view().get(name, (), parse)
+
+
+def threshold() -> float:
+    """The one that was typed, or else 0."""
+    return view().get("threshold", 0.0, within(LEAST_THRESHOLD, 1e12))
 
 
 def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool:
