@@ -128,6 +128,22 @@ def test_groups_are_named_one_after_another_from_the_keyboard(server, visitor, p
     assert first.bounding_box()["x"] == left
 
 
+def test_a_selection_whose_message_is_lost_still_reaches_the_server(server, visitor, photos):
+    page = visitor(f"{server.url}/people")
+    upload(page, [as_file(f"IMG_{n}.jpg", photos(n, 1)[0]) for n in (1, 2)])
+    saved(page)
+    select(page, "IMG_1.jpg")
+    page.get_by_alt_text("IMG_2.jpg").evaluate(
+        """face => {
+            const grid = face.closest(".faces"), { send } = grid;
+            grid.send = () => {};
+            face.click();
+            grid.send = send;
+        }"""
+    )
+    expect(page.get_by_text("2 selected")).to_be_visible()
+
+
 def test_a_folder_can_be_edited_undone_and_downloaded(server, visitor, photos, tmp_path):
     for person, name in NAMES.items():
         (tmp_path / name).mkdir()

@@ -5,6 +5,8 @@ function unpack(data) {
   return { ...fields, payload: data.subarray(end + 1) };
 }
 
+const atRest = () => document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]");
+
 // Streamlit may run a component again with the same data, or with old data after new.
 // This gives 1 for a message that is newer than all before it, 0 for the same, and -1 for an older.
 function novelty(channel, stamp) {

@@ -35,7 +35,7 @@ function viewWindow(place) {
   // A message is lost with the connection, or with a run that is cut short.
   function repeat() {
     if (!place.isConnected || !Object.keys(unheard).length) return;
-    if (document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")) post();
+    if (atRest()) post();
     else timer = setTimeout(repeat, 1000);
   }
   // Those sliders tell Python themselves, but only on release. page.js tells of every step.
