@@ -3,7 +3,6 @@
 import io
 import json
 import sys
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -56,7 +55,7 @@ def identify(
         try:
             results[index] = matches = recognizer.identify(photo := read_photo(one.file), framing)
             if one.copy and matches:
-                _save_copy(photo, matches, one.copy, _mark(one.file))
+                _save_copy(photo, matches, one.file, one.copy)
         except FacecoreError as error:
             results[index] = error
 
@@ -101,29 +100,22 @@ def _listed(arguments: Sequence[str], output: Path | None) -> Iterator[Asked]:
         yield Asked(file, copy, in_folder)
 
 
-def _mark(file: str = "") -> bytes:
-    """It tells which file was copied, without giving its path away."""
-    from facecore.loading.outputs import COPY_MARK
-
-    return COPY_MARK + (b" %08x" % zlib.crc32(bytes(Path(file).resolve())) if file else b"")
-
-
 def _is_copy(path: Path, of: str = "") -> bool:
-    from facecore.loading.outputs import MARK_WITHIN
+    from facecore.loading.outputs import MARK_WITHIN, is_labelled_copy
 
     if path.is_file():  # a pipe would never end
         with suppress(OSError), path.open("rb") as file:
-            return _mark(of) in file.read(MARK_WITHIN)
+            return is_labelled_copy(file.read(MARK_WITHIN), of)
     return False
 
 
-def _save_copy(photo: Any, matches: Sequence["Match"], target: Path, mark: bytes) -> None:
+def _save_copy(photo: Any, matches: Sequence["Match"], file: str, target: Path) -> None:
     from facecore.explain.labelled_photo import labelled
-    from facecore.loading.outputs import write_files
+    from facecore.loading.outputs import copy_mark, write_files
 
     names = [(match.box, match.name or "unknown") for match in matches if match.box]
     copy = labelled(photo.best, names, scale=photo.scale)
-    copy.save(content := io.BytesIO(), "JPEG", quality=90, comment=mark)
+    copy.save(content := io.BytesIO(), "JPEG", quality=90, comment=copy_mark(file))
     write_files(target.parent, [(target.name, content.getvalue())])
 
 

@@ -1,6 +1,6 @@
 """How well face space holds photos that it has seen, that it has not, and that are no face."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,6 +55,11 @@ def mean_errors(
 
 def strip_counts(most: int) -> list[int]:
     return [*(count for count in STRIP_COUNTS if count < most), most]
+
+
+def up_to(most: int, counts: Iterable[int]) -> list[int]:
+    """In order and once each. A count beyond `most` stands for that."""
+    return sorted({min(count, most) for count in counts})
 
 
 def _chequered(photo: Numbers) -> Numbers:

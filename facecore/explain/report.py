@@ -185,7 +185,8 @@ class Report:
     def _reconstruction(self) -> Parts:
         model, about = self._model, self._about(**wording.WITHOUT_VOTE)
         most = model.n_components_
-        counts = _up_to(most, self.typed.rebuilt_at) or reconstruction.strip_counts(most)
+        typed = reconstruction.up_to(most, self.typed.rebuilt_at)
+        counts = typed or reconstruction.strip_counts(most)
         for side, photos in (("training", self._split.train), ("test", self._split.test)):
             for photo in photos[:1]:
                 strip = sheets.strip(
@@ -208,7 +209,7 @@ class Report:
         yield _figure(curve, self._about(n_components=None))
         curve = accuracy_charts.curve(grid[count - 1], neighbours, "Neighbours")
         yield _figure(curve, self._about(n_neighbors=None))
-        if counts := _up_to(len(grid), self.typed.tested_at):
+        if counts := reconstruction.up_to(len(grid), self.typed.tested_at):
             table = accuracy_charts.at_counts(grid[:, neighbours - 1], counts, scores.total)
             for count, share in zip(counts, table["accuracy"], strict=True):
                 yield f"With {wording.setting(count, neighbours)}, {share:.1%} are right."
@@ -268,16 +269,9 @@ class Report:
 
     def _first_people(self) -> Parts:
         most, usual = member_counts(self.faces)
-        count, recognizer = (
-            min(self.typed.members or usual, most),
-            Recognizer(**asdict(self.settings)),
-        )
-        door = first_people(self.faces, self._split, count, recognizer)
+        count = min(self.typed.members or usual, most)
+        door = first_people(self.faces, self._split, count, Recognizer(**asdict(self.settings)))
         yield wording.door(door, self.typed.threshold or door.calibrated).replace("**", "")
-
-
-def _up_to(most: int, counts: Sequence[int]) -> list[int]:
-    return sorted({min(count, most) for count in counts})
 
 
 def _figure(chart: Chart, about: str) -> Figure:

@@ -19,7 +19,7 @@ from facecore.loading import array_files, tables
 from facecore.loading.array_sets import array_set
 from facecore.loading.labels import Table, label_readings
 from facecore.loading.naming import clean_name, held_out, is_exported, natural_key, stem_of
-from facecore.loading.outputs import COPY_MARK, MARK_WITHIN
+from facecore.loading.outputs import is_labelled_copy
 from facecore.loading.path_readings import path_readings
 from facecore.loading.photo_set import NO_FACE as NO_FACE
 from facecore.loading.photo_set import FoundPhoto, PhotoSet, nothing_usable
@@ -162,7 +162,7 @@ def _read(
     plan = SetFraming.of(_sample(entries) if framing == "auto" else [], framing)
 
     def find(path: str, content: bytes) -> Outcome:
-        if COPY_MARK in content[:MARK_WITHIN]:
+        if is_labelled_copy(content):
             return "It is a labelled copy that `facecore identify` made. Use the photo itself."
         try:
             faces = plan.faces(photo := decode(content), every_face)

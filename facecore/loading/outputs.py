@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,8 +12,18 @@ from uuid import uuid4
 
 from facecore.errors import FacecoreError
 
-COPY_MARK = b"Labelled by facecore"  # a comment in a JPEG with boxes and names drawn on it
-MARK_WITHIN = 100  # bytes from its start
+MARK_WITHIN = 100  # bytes from a file's start
+
+
+def copy_mark(of: str = "") -> bytes:
+    """The comment in a JPEG with boxes and names. It tells its photo, but not that one's path."""
+    return b"Labelled by facecore" + (
+        b" %08x" % zlib.crc32(bytes(Path(of).resolve())) if of else b""
+    )
+
+
+def is_labelled_copy(content: bytes, of: str = "") -> bool:
+    return copy_mark(of) in content[:MARK_WITHIN]
 
 
 @contextmanager

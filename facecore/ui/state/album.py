@@ -203,7 +203,8 @@ class Album:
         with self._lock:
             if self.edits:
                 edit = self.edits.pop()
-                before, after, edit.undone = edit.before, edit.after, True
+                edit.undone = True
+                before, after = edit.before, edit.after
                 back = {key: before[key] for key in after if self.entries.get(key) == after[key]}
                 self._apply(back)
                 self.unsaved |= back.keys()

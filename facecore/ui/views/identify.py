@@ -127,7 +127,7 @@ def learn(workspace: Workspace, pick: Pick, match: Match) -> None:
                 name_menu("Who is it?", f"{key} who", people, teach)
         with st.popover("A new person", key=f"{key} new"):
             name_field("Their name", f"{key} name", teach)
-        if album.edits and album.edits[-1].touches(pick.face):
+        if person and album.edits and album.edits[-1].touches(pick.face):
             keeping.undo_button(workspace.visitor, "page")
 
 

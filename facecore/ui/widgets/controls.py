@@ -12,6 +12,7 @@ import streamlit as st
 from facecore.errors import FacecoreError
 from facecore.evaluation.exercises import LEAST_THRESHOLD
 from facecore.explain import MOST_NEIGHBOURS
+from facecore.explain.reconstruction import up_to
 from facecore.methods import METHODS, Settings, default_method
 from facecore.ui.state.view import View, one_of, within
 from facecore.ui.state.visitor import Visitor
@@ -116,7 +117,7 @@ def text(label: str, name: str, default: str = "", **options: Any) -> None:
 
 def counts(label: str, name: str, default: Sequence[int], least: int, most: int) -> list[int]:
     """A field for a list of counts. One beyond `most` stands for that."""
-    chosen = sorted({min(number, most) for number in typed_counts(name, least)})
+    chosen = up_to(most, typed_counts(name, least))
     text(label, name, ", ".join(map(str, default)), placeholder="Such as 5, 10, 50")
     return chosen or list(default)
 

@@ -11,7 +11,7 @@ function watch(door) {
     if (door.typed) door.typed.endangered = true;
     return;
   }
-  if (!document.querySelector("[data-test-script-state=notRunning]")) return;
+  if (!atRest()) return;
   retype(door);
   const { held } = door;
   const key = keyOf(input());
